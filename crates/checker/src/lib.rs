@@ -1,0 +1,1 @@
+//! Judges an answer to an exercise.

@@ -1,0 +1,62 @@
+//! The choices that a real GPU makes for itself, and that the simulator lets a test make.
+
+/// How the simulator runs the dispatches submitted from now on.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Options {
+    /// The order in which workgroups and subgroups run.
+    pub order: Order,
+    /// Invocations in a subgroup: a power of two from 4 to 128.
+    pub subgroup_size: u32,
+    /// The rules of the language that the kernel was written in.
+    pub rules: Rules,
+    /// Record the first this many accesses of each dispatch in [`Report::trace`](crate::Report).
+    pub trace_limit: usize,
+    /// Record what each dispatch wrote in [`Report::written`](crate::Report).
+    pub keep_written: bool,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self {
+            order: Order::default(),
+            subgroup_size: 32,
+            rules: Rules::default(),
+            trace_limit: 0,
+            keep_written: false,
+        }
+    }
+}
+
+/// An order of execution. A right kernel gives a right result in each.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Order {
+    /// Workgroups first to last, each with its invocations in lock-step.
+    #[default]
+    LockStep,
+    /// Workgroups last to first, each in lock-step.
+    GroupsReversed,
+    /// Each subgroup runs alone to the next barrier, first to last.
+    SubgroupsForward,
+    /// Each subgroup runs alone to the next barrier, last to first.
+    SubgroupsReversed,
+}
+
+impl Order {
+    /// The orders to try after [`Order::LockStep`], when a report says that order may matter.
+    pub const OTHERS: [Self; 3] = [
+        Self::GroupsReversed,
+        Self::SubgroupsForward,
+        Self::SubgroupsReversed,
+    ];
+}
+
+/// Where GLSL and HLSL differ from WGSL. The default is WGSL's.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Rules {
+    /// Workgroup memory starts undefined, so reading it before writing it is a finding.
+    pub undefined_workgroup_memory: bool,
+    /// A read out of bounds is a finding only if its value is used.
+    pub discarded_reads_allowed: bool,
+    /// Atomic loads and stores at these spans were plain ones in the source, and can race.
+    pub plain_accesses: Vec<crate::Site>,
+}
