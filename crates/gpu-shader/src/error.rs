@@ -40,3 +40,50 @@ pub enum ErrorKind {
     /// The machine is at fault: the file cannot be read, or a tool is missing.
     Environment,
 }
+
+impl Error {
+    pub(crate) fn invalid(message: impl Into<String>, help: impl Into<String>) -> Self {
+        Self::new(ErrorKind::Invalid, message.into(), help.into())
+    }
+
+    pub(crate) fn unsupported(message: impl Into<String>, help: impl Into<String>) -> Self {
+        Self::new(ErrorKind::Unsupported, message.into(), help.into())
+    }
+
+    pub(crate) fn environment(message: impl Into<String>, help: impl Into<String>) -> Self {
+        Self::new(ErrorKind::Environment, message.into(), help.into())
+    }
+
+    fn new(kind: ErrorKind, message: String, help: String) -> Self {
+        Self {
+            kind,
+            message: shorten(message),
+            help: shorten(help),
+            labels: Vec::new(),
+        }
+    }
+
+    /// Adds a labelled place, if it is known.
+    pub(crate) fn at(mut self, location: Option<Location>, label: impl Into<String>) -> Self {
+        self.labels
+            .extend(location.map(|location| (location, shorten(label.into()))));
+        self
+    }
+
+    /// The place that the error is about.
+    pub fn location(&self) -> Option<&Location> {
+        self.labels.first().map(|(location, _)| location)
+    }
+}
+
+fn shorten(mut text: String) -> String {
+    if text.len() > crate::limits::MESSAGE_BYTES {
+        let mut end = crate::limits::MESSAGE_BYTES - 3;
+        while !text.is_char_boundary(end) {
+            end -= 1;
+        }
+        text.truncate(end);
+        text.push_str("...");
+    }
+    text
+}

@@ -1,0 +1,82 @@
+//! A compiled shader and its entry points.
+
+use std::sync::Arc;
+
+use crate::source_map::SourceMap;
+use crate::{Language, Location, Resource};
+
+/// A compiled file.
+#[derive(Clone, Debug)]
+pub struct Shader {
+    /// What it was written in.
+    pub language: Language,
+    /// Its kernels, in the order written. Never empty.
+    pub kernels: Vec<Kernel>,
+}
+
+impl Shader {
+    /// The kernel that the student calls `name`.
+    pub fn kernel(&self, name: &str) -> Option<&Kernel> {
+        self.kernels.iter().find(|kernel| kernel.name == name)
+    }
+}
+
+/// One compute entry point, with all that a host needs to run it.
+#[derive(Clone, Debug)]
+pub struct Kernel {
+    /// The student's name for it: a function, a `#pragma kernel` or a Godot version.
+    pub name: String,
+    /// The entry point in `module`.
+    pub entry_point: String,
+    /// The validated module, for `wgpu::ShaderSource::Naga`.
+    pub module: Arc<naga::Module>,
+    /// Invocations in a workgroup, with overrides at their defaults.
+    pub workgroup_size: [u32; 3],
+    /// Where the workgroup size is given.
+    pub location: Option<Location>,
+    /// Every resource that is declared, used or not.
+    pub resources: Vec<Resource>,
+    /// The atomic loads and stores in `module` that were plain ones in the source.
+    pub plain_accesses: Vec<naga::Span>,
+    pub(crate) map: Arc<SourceMap>,
+    pub(crate) subgroups: bool,
+}
+
+impl Kernel {
+    /// The student's line for a span of `module`.
+    pub fn locate(&self, span: naga::Span) -> Option<Location> {
+        self.map.locate(span)
+    }
+
+    /// The student's name for the global variable with this index in `module`.
+    pub fn variable_name(&self, global_index: u32) -> Option<&str> {
+        let (handle, variable) = self
+            .module
+            .global_variables
+            .iter()
+            .nth(global_index as usize)?;
+        match self
+            .resources
+            .iter()
+            .find(|resource| resource.variable == handle)
+        {
+            Some(resource) => Some(&resource.name),
+            None => variable.name.as_deref(),
+        }
+    }
+
+    /// The resource that answers to `name`. A resource's own name wins over another's alias.
+    pub fn resource(&self, name: &str) -> Option<&Resource> {
+        let own = self.resources.iter().find(|resource| resource.name == name);
+        own.or_else(|| {
+            self.resources
+                .iter()
+                .find(|resource| resource.is_named(name))
+        })
+    }
+
+    /// Whether its module has a subgroup operation or built-in, and so needs that device feature.
+    pub fn uses_subgroups(&self) -> bool {
+        self.subgroups
+    }
+}

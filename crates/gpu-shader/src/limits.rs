@@ -1,0 +1,18 @@
+//! The stated limits. A shader past one of them is refused by name.
+
+use std::time::Duration;
+
+/// The most text in one file.
+pub const SOURCE_BYTES: usize = 128 << 10;
+/// The deepest nesting of brackets, or of statements. Each `else if` is one level.
+pub const NESTING: usize = 256;
+/// The deepest nesting of structs and arrays.
+pub const TYPE_NESTING: usize = 32;
+/// The most values in one constant, and the most fields in one buffer's type.
+pub const VALUES: u64 = 1 << 16;
+/// The largest buffer whose size the shader fixes.
+pub const BUFFER_BYTES: u32 = 128 << 20;
+/// The longest message.
+pub const MESSAGE_BYTES: usize = 4 << 10;
+/// The time that one translation may take.
+pub const TIME: Duration = Duration::from_secs(10);

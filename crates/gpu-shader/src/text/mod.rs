@@ -1,0 +1,20 @@
+//! Text as people really save and paste it, made into what a parser expects.
+
+mod decode;
+mod scan;
+mod tidy;
+
+pub use decode::decode_text;
+pub(crate) use scan::{Token, blank_comments, tokens};
+pub(crate) use tidy::tidy;
+
+/// The name that `misspelt` was most likely meant to be.
+pub(crate) fn nearest<'a>(misspelt: &str, names: impl Iterator<Item = &'a str>) -> Option<&'a str> {
+    let lower = misspelt.to_lowercase();
+    names
+        .filter(|name| *name != misspelt && name.len().max(misspelt.len()) <= 64)
+        .map(|name| (strsim::osa_distance(&lower, &name.to_lowercase()), name))
+        .filter(|&(distance, _)| distance <= misspelt.len() / 3)
+        .min()
+        .map(|(_, name)| name)
+}

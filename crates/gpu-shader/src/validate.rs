@@ -1,0 +1,110 @@
+//! Runs naga's validator, and words what it finds in the student's terms.
+
+use naga::valid::{Capabilities, ModuleInfo, ValidationError, ValidationFlags, Validator};
+use naga::{Block, Module, Span, Statement, WithSpan};
+
+use crate::source_map::SourceMap;
+use crate::{Error, limits};
+
+/// Validates with every capability: what a device lacks is for that device to say.
+pub(crate) fn validate(module: &Module, map: &SourceMap) -> Result<ModuleInfo, Error> {
+    for function in functions(module) {
+        if let Some(span) = deepest(&function.body, 0) {
+            return Err(too_deep().at(map.locate(span), ""));
+        }
+    }
+    Validator::new(ValidationFlags::all(), Capabilities::all())
+        .validate(module)
+        .map_err(|error| explain(&error, map))
+}
+
+pub(crate) fn functions(module: &Module) -> impl Iterator<Item = &naga::Function> {
+    let entry_points = module.entry_points.iter().map(|entry| &entry.function);
+    module
+        .functions
+        .iter()
+        .map(|(_, function)| function)
+        .chain(entry_points)
+}
+
+/// The blocks directly inside a statement.
+pub(crate) fn blocks(statement: &Statement) -> Vec<&Block> {
+    match statement {
+        Statement::Block(block) => vec![block],
+        Statement::If { accept, reject, .. } => vec![accept, reject],
+        Statement::Loop {
+            body, continuing, ..
+        } => vec![body, continuing],
+        Statement::Switch { cases, .. } => cases.iter().map(|case| &case.body).collect(),
+        _ => Vec::new(),
+    }
+}
+
+/// A statement past the limit on nesting. wgpu will recurse as deep, on its caller's stack.
+fn deepest(block: &Block, depth: usize) -> Option<Span> {
+    block.span_iter().find_map(|(statement, &span)| {
+        if depth > limits::NESTING {
+            return Some(span);
+        }
+        blocks(statement)
+            .into_iter()
+            .find_map(|inner| deepest(inner, depth + 1))
+    })
+}
+
+pub(crate) fn too_deep() -> Error {
+    Error::unsupported(
+        format!(
+            "the code is nested deeper than the limit of {} levels",
+            limits::NESTING
+        ),
+        "Each open bracket and each `else if` is a level. Use a `switch`, a loop or a table.",
+    )
+}
+
+/// naga nests its causes and its spans from the outside in, so the last of each is the telling one.
+fn explain(error: &WithSpan<ValidationError>, map: &SourceMap) -> Error {
+    let first: &dyn std::error::Error = error.as_inner();
+    let causes: Vec<_> = std::iter::successors(Some(first), |cause| cause.source())
+        .map(ToString::to_string)
+        .collect();
+    let mut message = causes.last().cloned().unwrap_or_default();
+    if let Some(name) = causes
+        .iter()
+        .find(|cause| cause.starts_with("Global variable"))
+        .and_then(|cause| cause.split('\'').nth(1))
+    {
+        message = format!("`{name}`: {message}");
+    }
+    let mut places = Vec::new();
+    for (span, label) in error.spans() {
+        let Some(place) = map.locate(*span) else {
+            continue;
+        };
+        // A message names an expression by its handle, such as `[7]`, and so does its span's label.
+        if let (Some(at), Some(code)) = (
+            label.rfind("Expression ["),
+            place.text.get(place.columns.clone()),
+        ) {
+            message = message.replace(&label[at + "Expression ".len()..], &format!("`{code}`"));
+        }
+        places.push(place);
+    }
+    let (message, help) =
+        crate::wgsl::advice::on_validation(without_handles(&message), &causes.join(": "));
+    Error::invalid(message, help).at(places.pop(), "")
+}
+
+fn without_handles(message: &str) -> String {
+    let is_handle = |word: &str| {
+        let number = word
+            .strip_prefix('[')
+            .and_then(|word| word.strip_suffix(']'));
+        number.is_some_and(|number| number.parse::<u32>().is_ok())
+    };
+    message
+        .split(' ')
+        .filter(|word| !is_handle(word))
+        .collect::<Vec<_>>()
+        .join(" ")
+}

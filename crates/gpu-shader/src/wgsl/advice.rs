@@ -1,0 +1,214 @@
+//! Adds to naga's errors the advice that a beginner needs.
+
+use crate::Error;
+use crate::source_map::File;
+use crate::text::Token;
+
+/// Names from other languages, and WGSL's for the same thing.
+const FOREIGN_NAMES: &[(&[&str], &str)] = &[
+    (&["float", "double"], "f32"),
+    (&["int"], "i32"),
+    (&["uint", "unsigned", "usize"], "u32"),
+    (&["float2"], "vec2<f32>"),
+    (&["float3"], "vec3<f32>"),
+    (&["float4"], "vec4<f32>"),
+    (&["uint2", "uvec2"], "vec2<u32>"),
+    (&["uint3", "uvec3"], "vec3<u32>"),
+    (&["int2", "ivec2"], "vec2<i32>"),
+    (
+        &["barrier", "GroupMemoryBarrierWithGroupSync"],
+        "workgroupBarrier",
+    ),
+    (&["InterlockedAdd"], "atomicAdd"),
+    (&["lerp"], "mix"),
+    (&["frac"], "fract"),
+    (&["push_constant"], "immediate"),
+    (&["shared", "groupshared"], "var<workgroup>"),
+    (&["gl_GlobalInvocationID"], "@builtin(global_invocation_id)"),
+];
+
+/// Built-in names that are worth suggesting for a misspelling.
+const BUILT_INS: &str = "arrayLength workgroupBarrier storageBarrier atomicAdd atomicLoad atomicStore \
+    atomicMax atomicMin textureLoad textureStore textureDimensions global_invocation_id \
+    local_invocation_id local_invocation_index workgroup_id num_workgroups workgroup_size \
+    read_write storage uniform workgroup binding group compute builtin";
+
+const CONVERT: &str = "WGSL never converts between types by itself. Write `f32(i)`, `u32(x)` or `i32(x)`, \
+    so that both sides have the same type.";
+
+pub(super) fn on_parse(
+    error: &naga::front::wgsl::ParseError,
+    file: &File,
+    tokens: &[Token<'_>],
+) -> Error {
+    let message = error.message();
+    let range = error
+        .labels()
+        .find_map(|(span, _)| span.to_range())
+        .unwrap_or(0..0);
+    let at = tokens.partition_point(|token| token.start < range.start);
+    if let Some(error) = slip(message, file, tokens, at) {
+        return error;
+    }
+    let notes: Vec<_> = error.notes().collect();
+    let help = help(message, &notes.join("\n"), tokens, at);
+    error
+        .labels()
+        .fold(Error::invalid(message, help), |error, (span, label)| {
+            error.at(span.to_range().and_then(|range| file.locate(range)), label)
+        })
+}
+
+/// Mistakes that naga reports at the wrong place, or under a name that misleads.
+fn slip(message: &str, file: &File, tokens: &[Token<'_>], at: usize) -> Option<Error> {
+    let Some(found) = tokens.get(at) else {
+        let open = unclosed(tokens)?;
+        let error = Error::invalid(
+            format!("this `{}` is never closed", open.text),
+            "Add the closing bracket.",
+        );
+        return Some(error.at(file.locate(open.range()), ""));
+    };
+    if let Some(odd) = found
+        .text
+        .chars()
+        .next()
+        .filter(|c| !c.is_ascii() && !c.is_alphabetic())
+    {
+        let message = format!(
+            "the character `{odd}` (U+{:04X}) is not WGSL",
+            u32::from(odd)
+        );
+        let error = Error::invalid(
+            message,
+            "It was probably pasted. Delete it, and type the plain one.",
+        );
+        return Some(error.at(file.locate(found.range()), ""));
+    }
+    let previous = tokens.get(at.checked_sub(1)?)?;
+    let new_line = file.code[previous.start..found.start].contains('\n');
+    (message.starts_with("expected `;`") && (new_line || found.text == "}")).then(|| {
+        Error::invalid(
+            "expected `;` at the end of this statement",
+            "Add the semicolon.",
+        )
+        .at(file.locate(previous.range()), "`;` goes after this")
+    })
+}
+
+fn unclosed<'a>(tokens: &[Token<'a>]) -> Option<Token<'a>> {
+    let mut open = Vec::new();
+    for token in tokens {
+        match token.text {
+            "(" | "[" | "{" => open.push(*token),
+            ")" | "]" | "}" => drop(open.pop()),
+            _ => {}
+        }
+    }
+    open.pop()
+}
+
+fn help(message: &str, notes: &str, tokens: &[Token<'_>], at: usize) -> String {
+    let text = |at: usize| tokens.get(at).map_or("", |token| token.text);
+    let (previous, found) = (text(at.wrapping_sub(1)), text(at));
+    let foreign = |name| {
+        FOREIGN_NAMES
+            .iter()
+            .find(|(names, _)| names.contains(&name))
+            .map(|&(_, ours)| ours)
+    };
+    let says = |words: &str| message.contains(words) || notes.contains(words);
+    let advice = match found {
+        "#" | "layout" => {
+            "WGSL has no preprocessor and no `layout`. If this is GLSL, end the file's name with .glsl; if HLSL, with .compute."
+        }
+        "?" => "WGSL has no `?:`. Write `select(if_false, if_true, condition)`.",
+        "mut" => "Declare a variable that changes with `var`, as in `var total = 0.0;`.",
+        "as" => "Convert with the type's name, as in `f32(i)`.",
+        "void" => "Declare a function with `fn`, as in `fn main() { ... }`.",
+        "length" | "len" | "Length" | "size" if previous == "." => {
+            "The length of a buffer's array is `arrayLength(&x)`."
+        }
+        _ if says("expected")
+            && foreign(previous).is_some()
+            && tokens.get(at).is_some_and(Token::is_word) =>
+        {
+            "A declaration starts with `let` or `var`, and the type follows the name: `var total: f32 = 0.0;`."
+        }
+        _ if says("expected `{`") => {
+            "The body of an `if`, `else` or loop needs braces, even for one statement."
+        }
+        _ if says("immutable") => "A `let` and a parameter cannot change. Declare it with `var`.",
+        _ if says("swizzle") => "Assign one component at a time, or the whole vector.",
+        _ if says("reserved keyword") => "WGSL keeps this word for itself. Choose another name.",
+        _ if says("automatic conversions")
+            || says("is expected to be")
+            || says("inconsistent type") =>
+        {
+            CONVERT
+        }
+        _ if says("pointer") && says("atomic") => {
+            "Atomic functions take a pointer to an atomic, as in `atomicAdd(&bins[i], 1u)` with `bins: array<atomic<u32>>`."
+        }
+        _ if says("workgroup size is missing") => "Add `@workgroup_size(64)` after `@compute`.",
+        _ => "",
+    };
+    if !advice.is_empty() {
+        return advice.into();
+    }
+    if let Some(ours) = foreign(found) {
+        return format!("WGSL spells this `{ours}`.");
+    }
+    if says("no definition in scope") || says("unknown") || says("invalid field accessor") {
+        let names = tokens
+            .iter()
+            .filter(|token| token.is_word())
+            .map(|token| token.text);
+        return match crate::text::nearest(found, names.chain(BUILT_INS.split(' '))) {
+            Some(name) => format!("Did you mean `{name}`?"),
+            None => format!(
+                "Check the spelling of `{found}`, and that it is declared where this line can see it."
+            ),
+        };
+    }
+    if notes.is_empty() {
+        "Look at the marked place, and just before it.".into()
+    } else {
+        notes.into()
+    }
+}
+
+/// The message and help for an error of the validator. `causes` is its whole chain.
+pub(crate) fn on_validation(message: String, causes: &str) -> (String, &'static str) {
+    let says = |words: &str| causes.contains(words);
+    let help = if says("can't work with")
+        || says("doesn't match the type stored")
+        || says("does not match")
+    {
+        if says("Atomic") {
+            "Read an atomic with `atomicLoad(&x)`, and write it with `atomicStore` or `atomicAdd`."
+        } else {
+            CONVERT
+        }
+    } else if says("valid destination for a store") {
+        let help = "Only `var<storage, read_write>` buffers can be written. Check that you write to the output, and how it is declared.";
+        return ("this writes to something that is read-only".into(), help);
+    } else if says("Accessing with index") {
+        "An index is one `u32` or `i32`. For an invocation's id, write `id.x`."
+    } else if says("not a boolean") {
+        "A condition is one `bool`, such as `i < n`."
+    } else if says("conflict with other resource") {
+        "Give each resource a `@binding` number of its own."
+    } else if says("Binding decoration is missing") {
+        "Put `@group(0) @binding(N)` before each buffer and texture, with a different N for each."
+    } else if says("Alignment requirements") {
+        "In a uniform block, arrays and structs lie on multiples of 16 bytes. Use `vec4` elements, or a storage buffer."
+    } else if says("Built-in type") {
+        "The ids and `num_workgroups` are `vec3<u32>`; `local_invocation_index` is `u32`."
+    } else if says("rray length") {
+        "`arrayLength` takes a pointer to a buffer's array that has no fixed size: `arrayLength(&x)`."
+    } else {
+        "Check the types on this line against their declarations."
+    };
+    (message, help)
+}

@@ -1,0 +1,116 @@
+//! WGSL, which naga reads directly.
+
+pub(crate) mod advice;
+
+use std::sync::Arc;
+
+use naga::back::pipeline_constants::{PipelineConstantError, process_overrides};
+use naga::valid::ModuleInfo;
+use naga::{Module, ShaderStage};
+
+use crate::source_map::{File, SourceMap};
+use crate::text::{Token, tokens};
+use crate::{Error, Kernel, Location, reflect, validate};
+
+pub(crate) fn compile(file: File) -> Result<Vec<Kernel>, Error> {
+    let tokens = tokens(&file.code);
+    let module = naga::front::wgsl::parse_str(&without_enable_subgroups(&file.code, &tokens))
+        .map_err(|error| advice::on_parse(&error, &file, &tokens))?;
+    let map = Arc::new(SourceMap::Text(file.clone()));
+    let info = validate::validate(&module, &map)?;
+    let subgroups = reflect::uses_subgroups(&module);
+    let module = Arc::new(module);
+
+    let mut kernels = Vec::new();
+    for (index, entry) in module.entry_points.iter().enumerate() {
+        if entry.stage == ShaderStage::Compute {
+            let location = size_attribute(&file, &tokens, &entry.name);
+            kernels.push(Kernel {
+                name: entry.name.clone(),
+                entry_point: entry.name.clone(),
+                module: module.clone(),
+                workgroup_size: workgroup_size(&module, &info, entry)
+                    .map_err(|error| error.at(location.clone(), ""))?,
+                location,
+                resources: reflect::resources(&module, info.get_entry_point(index), &map)?,
+                plain_accesses: Vec::new(),
+                map: map.clone(),
+                subgroups,
+            });
+        }
+    }
+    if kernels.is_empty() {
+        let message = match module.entry_points.is_empty() {
+            true => "the shader has no compute entry point",
+            false => "this is a vertex or fragment shader, and a compute shader is needed",
+        };
+        return Err(Error::invalid(
+            message,
+            "Put `@compute @workgroup_size(64)` before the function that the GPU should run.",
+        ));
+    }
+    kernels.sort_by_key(|kernel| kernel.location.as_ref().map(|location| location.line));
+    Ok(kernels)
+}
+
+/// Standard WGSL needs `enable subgroups;`. naga has the operations, but refuses the directive.
+fn without_enable_subgroups(code: &str, tokens: &[Token<'_>]) -> String {
+    let mut code = code.to_owned();
+    for directive in tokens.split_inclusive(|token| token.text == ";") {
+        if directive[0].text != "enable" {
+            continue;
+        }
+        let Some(at) = directive.iter().position(|token| token.text == "subgroups") else {
+            continue;
+        };
+        let dropped = match directive.iter().filter(|token| token.is_word()).count() {
+            2 => directive,
+            _ if directive.get(at + 1).is_some_and(|next| next.text == ",") => {
+                &directive[at..at + 2]
+            }
+            _ => &directive[at..=at],
+        };
+        for token in dropped {
+            code.replace_range(token.range(), &" ".repeat(token.text.len()));
+        }
+    }
+    code
+}
+
+/// The last `@workgroup_size(...)` before the function `name`.
+fn size_attribute(file: &File, tokens: &[Token<'_>], name: &str) -> Option<Location> {
+    let function = tokens
+        .windows(2)
+        .position(|pair| pair[0].text == "fn" && pair[1].text == name)?;
+    let attribute = tokens[..function]
+        .iter()
+        .rposition(|token| token.text == "workgroup_size")?;
+    let close = tokens[attribute..].iter().find(|token| token.text == ")")?;
+    file.locate(tokens[attribute.saturating_sub(1)].start..close.range().end)
+}
+
+fn workgroup_size(
+    module: &Module,
+    info: &ModuleInfo,
+    entry: &naga::EntryPoint,
+) -> Result<[u32; 3], Error> {
+    if module.overrides.is_empty() {
+        return Ok(entry.workgroup_size);
+    }
+    match process_overrides(
+        module,
+        info,
+        Some((entry.stage, &entry.name)),
+        &Default::default(),
+    ) {
+        Ok((resolved, _)) => Ok(resolved.entry_points[0].workgroup_size),
+        Err(PipelineConstantError::MissingValue(name)) => Err(Error::invalid(
+            format!("the override `{name}` has no value"),
+            "Give it a default, as in `override size: u32 = 64;`.",
+        )),
+        Err(error) => Err(Error::invalid(
+            error.to_string(),
+            "Check the default of each `override`.",
+        )),
+    }
+}
