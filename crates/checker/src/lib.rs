@@ -1,1 +1,3 @@
 //! Judges an answer to an exercise.
+
+pub mod wire;

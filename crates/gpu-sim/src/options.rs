@@ -43,11 +43,8 @@ pub enum Order {
 
 impl Order {
     /// The orders to try after [`Order::LockStep`], when a report says that order may matter.
-    pub const OTHERS: [Self; 3] = [
-        Self::GroupsReversed,
-        Self::SubgroupsForward,
-        Self::SubgroupsReversed,
-    ];
+    pub const OTHERS: [Self; 3] =
+        [Self::GroupsReversed, Self::SubgroupsForward, Self::SubgroupsReversed];
 }
 
 /// Where GLSL and HLSL differ from WGSL. The default is WGSL's.

@@ -15,10 +15,7 @@ pub struct Site {
 impl From<Span> for Site {
     fn from(span: Span) -> Self {
         let range = span.to_range().unwrap_or_default();
-        Self {
-            start: range.start as u32,
-            end: range.end as u32,
-        }
+        Self { start: range.start as u32, end: range.end as u32 }
     }
 }
 
