@@ -1,0 +1,22 @@
+//! Runs untrusted programs within limits, away from other files and the network.
+//!
+//! There are two layers, and grading uses both:
+//!
+//! - [`supervise`] runs a process and ends it, with all that it started, when it passes a limit on
+//!   time, memory, processes or output. It works everywhere, but counts memory and processes only
+//!   on Linux.
+//! - A [`Jail`] decides what one command may touch. It needs Linux: Landlock guards the files, and
+//!   seccomp everything else. Ask [`available`] first.
+
+mod jail;
+mod supervise;
+
+#[cfg(target_os = "linux")]
+#[path = "linux/mod.rs"]
+mod platform;
+#[cfg(not(target_os = "linux"))]
+#[path = "elsewhere.rs"]
+mod platform;
+
+pub use jail::{Jail, Role, User, available};
+pub use supervise::{End, Finished, Limits, supervise};
