@@ -13,6 +13,9 @@ pub struct Options {
     pub trace_limit: usize,
     /// Record what each dispatch wrote in [`Report::written`](crate::Report).
     pub keep_written: bool,
+    /// The work that one workgroup may do before it is stopped as endless. A unit stands for
+    /// about a nanosecond of the simulator's time, but is counted, so it is the same everywhere.
+    pub work_limit: u64,
 }
 
 impl Default for Options {
@@ -23,6 +26,7 @@ impl Default for Options {
             rules: Rules::default(),
             trace_limit: 0,
             keep_written: false,
+            work_limit: crate::limits::WORK_PER_GROUP,
         }
     }
 }
@@ -54,6 +58,8 @@ pub struct Rules {
     pub undefined_workgroup_memory: bool,
     /// A read out of bounds is a finding only if its value is used.
     pub discarded_reads_allowed: bool,
+    /// The components of a vector are separate locations. In WGSL, writing one may write all.
+    pub separate_components: bool,
     /// Atomic loads and stores at these spans were plain ones in the source, and can race.
     pub plain_accesses: Vec<crate::Site>,
 }

@@ -1,0 +1,3 @@
+//! Tests of the simulator, all through wgpu's own interface.
+
+mod backend;
