@@ -1,0 +1,151 @@
+//! Decides which file of a submission is the answer to each exercise.
+
+use std::cmp::Reverse;
+
+use super::archive::{split, without_extension};
+use super::files::{self, Files, OTHER_ARCHIVES, is_under};
+use super::{Student, includes, names};
+use crate::Task;
+use crate::task::text_of;
+use crate::text::some_of;
+
+pub const MOST_ANSWER_BYTES: u64 = 1 << 20;
+
+/// More files than this with one exercise's name are not one student's work.
+const MOST_CANDIDATES: usize = 32;
+
+/// What one student handed in.
+pub struct Submission<'a> {
+    files: Files,
+    course: &'a [Task],
+}
+
+/// The file that counts for an exercise.
+#[derive(Clone, Debug)]
+pub struct Answer {
+    /// Its path in the submission.
+    pub path: String,
+    /// Its proper name, such as `saxpy.wgsl`.
+    pub name: String,
+    /// What is in it.
+    pub bytes: Vec<u8>,
+    /// The files that it includes, by their paths in the submission.
+    pub includes: Vec<(String, Vec<u8>)>,
+    /// Whether it is the starter, unchanged.
+    pub untouched: bool,
+}
+
+/// What a submission has for one exercise.
+pub struct Found {
+    /// The answer if there is one, or else why that cannot be told.
+    pub answer: Result<Option<Answer>, String>,
+    /// What a person should know about the choice.
+    pub doubt: Option<String>,
+}
+
+impl<'a> Submission<'a> {
+    /// Lists a student's files. The error says what spoils the whole submission.
+    pub fn open(student: &Student, course: &'a [Task]) -> Result<Self, String> {
+        let files = files::list(&student.parts)?;
+        Ok(Self { files, course })
+    }
+
+    /// The paths of its files.
+    pub fn paths(&self) -> Vec<&str> {
+        self.files.keys().map(String::as_str).collect()
+    }
+
+    /// Finds the answer to one exercise.
+    pub fn find(&self, task: &Task) -> Found {
+        let mut candidates = match self.candidates(task) {
+            Ok(candidates) => candidates.into_iter(),
+            Err(cause) => return Found { answer: Err(cause), doubt: None },
+        };
+        let Some(mut answer) = candidates.next() else {
+            return self.without_answer(task);
+        };
+        let text = text_of(&answer.bytes);
+        let differs = |other: &Answer| {
+            !other.untouched && text_of(&other.bytes).trim_end() != text.trim_end()
+        };
+        let others: Vec<String> = candidates.filter(differs).map(|other| other.path).collect();
+        let doubt = if answer.untouched {
+            self.misnamed(task)
+        } else {
+            (!others.is_empty()).then(|| {
+                format!(
+                    "There are different answers. {} counts, and not {}.",
+                    answer.path,
+                    some_of(&others)
+                )
+            })
+        };
+        if !task.host {
+            answer.includes = includes::of(&answer.path, &answer.bytes, &self.files);
+        }
+        Found { answer: Ok(Some(answer)), doubt }
+    }
+
+    /// Every file with the exercise's name, the one that counts first.
+    fn candidates(&self, task: &Task) -> Result<Vec<Answer>, String> {
+        let mut ranked = Vec::new();
+        for (path, place) in &self.files {
+            let found = names::matches(split(path).1, task);
+            let Some(found) = found.filter(|_| !is_under(path, &["solutions"])) else {
+                continue;
+            };
+            if ranked.len() == MOST_CANDIDATES {
+                return Err(format!(
+                    "More than {MOST_CANDIDATES} files have this exercise's name."
+                ));
+            }
+            let bytes = (place.read(MOST_ANSWER_BYTES))
+                .map_err(|cause| format!("{path} cannot be read: {cause}."))?
+                .ok_or_else(|| {
+                    format!("{path} is larger than the limit of {} MiB.", MOST_ANSWER_BYTES >> 20)
+                })?;
+            let name = format!("{}.{}", task.id, found.extension);
+            let untouched = task.is_starter(&bytes);
+            let rank = (
+                untouched,
+                !is_under(path, &["exercises"]),
+                task.extensions.iter().position(|known| *known == found.extension),
+                split(path).1 != name,
+                Reverse(found.copy),
+                path.matches('/').count(),
+            );
+            let path = path.clone();
+            ranked.push((rank, Answer { path, name, bytes, includes: Vec::new(), untouched }));
+        }
+        // The sort is stable, so the order of the paths settles a tie.
+        ranked.sort_by_key(|(rank, _)| *rank);
+        Ok(ranked.into_iter().map(|(_, answer)| answer).collect())
+    }
+
+    fn without_answer(&self, task: &Task) -> Found {
+        let mut paths = self.files.keys();
+        if let Some(archive) =
+            paths.clone().find(|path| without_extension(path, OTHER_ARCHIVES).is_some())
+        {
+            let cause = format!("The answer may be in {archive}, and only zips are opened.");
+            return Found { answer: Err(cause), doubt: None };
+        }
+        let in_solutions = paths.find(|path| names::matches(split(path).1, task).is_some());
+        let doubt =
+            in_solutions.map(|path| format!("{path} does not count, because it is in solutions/."));
+        Found { answer: Ok(None), doubt: doubt.or_else(|| self.misnamed(task)) }
+    }
+
+    fn misnamed(&self, task: &Task) -> Option<String> {
+        let is_stray = |path: &&String| {
+            let name = split(path).1;
+            names::resembles(name, task)
+                && !is_under(path, &["solutions", "docs"])
+                && self.course.iter().all(|other| names::matches(name, other).is_none())
+        };
+        let strays: Vec<&String> = self.files.keys().filter(is_stray).collect();
+        let proper = format!("{}.{}", task.id, task.extensions.first()?);
+        (!strays.is_empty())
+            .then(|| format!("{} was not judged: the answer's name is {proper}.", some_of(&strays)))
+    }
+}

@@ -1,0 +1,199 @@
+//! Splits a download into students, without opening what any of them handed in.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::fs::{self, File};
+use std::path::Path;
+
+use super::archive::{Archive, Place, without_extension};
+use super::files::{self, OTHER_ARCHIVES, Part};
+use super::layout::{self, Label, Platform};
+use crate::error::{At, refuse};
+use crate::text::some_of;
+use crate::{Error, Result};
+
+/// Everyone in a download.
+pub struct Class {
+    /// Where it came from, or `None` for a folder or zip for each student.
+    pub platform: Option<Platform>,
+    /// The students, in the order of their ids.
+    pub students: Vec<Student>,
+    /// Files at the top that belong to no student.
+    pub strays: Vec<String>,
+}
+
+/// One student, and where their files are.
+#[derive(Default)]
+pub struct Student {
+    /// The name of their folder or zip, or the id that the platform gave.
+    pub id: String,
+    /// Their name, where the platform gives it.
+    pub name: Option<String>,
+    /// Whether the platform marked the submission as late.
+    pub late: bool,
+    pub(super) parts: Vec<Part>,
+}
+
+/// A file or folder of the download, split after the first part of its path.
+struct Entry {
+    top: String,
+    rest: String,
+    top_is_folder: bool,
+    place: Place,
+}
+
+impl Student {
+    /// A lone student, whose files are in `folder`.
+    pub fn in_folder(folder: &Path) -> Result<Self> {
+        let place = Place::Disk(folder.canonicalize().at("read", folder)?);
+        let parts = vec![Part { path: String::new(), place }];
+        Ok(Self { parts, ..Self::default() })
+    }
+}
+
+impl Class {
+    /// Lists the students in a folder or a zip. `out` is passed over, should it lie inside.
+    pub fn read(path: &Path, out: &Path) -> Result<Self> {
+        let entries = if path.metadata().at("read", path)?.is_dir() {
+            of_folder(path, out)?
+        } else {
+            of_zip(path)?
+        };
+        let platform = platform_of(&entries);
+        let mut students = BTreeMap::<(usize, String), Student>::new();
+        let mut strays = BTreeSet::new();
+        for entry in entries {
+            let Some(label) = label(&entry, platform) else {
+                strays
+                    .insert([&*entry.top, &entry.rest].join("/").trim_end_matches('/').to_string());
+                continue;
+            };
+            // Shorter numbers first, so that student 9 comes before student 10.
+            let rank = label.id.parse::<u64>().map_or(usize::MAX, |_| label.id.len());
+            let student = students.entry((rank, label.id.into())).or_default();
+            student.id = label.id.into();
+            student.name =
+                student.name.take().or((!label.name.is_empty()).then(|| label.name.into()));
+            student.late |= label.late;
+            let path = match (label.file, &*entry.rest) {
+                (path, "") | ("", path) => path.into(),
+                (folder, rest) => format!("{folder}/{rest}"),
+            };
+            student.parts.push(Part { path, place: entry.place });
+        }
+        let strays: Vec<String> = strays.into_iter().collect();
+        if students.is_empty() {
+            let holds = if strays.is_empty() { "nothing".into() } else { some_of(&strays) };
+            refuse!(
+                "{} holds no student's work, only {holds}. Give a Canvas or Moodle download, or a \
+                 folder with a folder or zip for each student.",
+                path.display()
+            );
+        }
+        Ok(Self { platform, students: students.into_values().collect(), strays })
+    }
+}
+
+fn platform_of(entries: &[Entry]) -> Option<Platform> {
+    let tops: BTreeSet<&str> = entries.iter().map(|entry| &*entry.top).collect();
+    layout::platform_of(tops.iter().copied())
+}
+
+fn label(entry: &Entry, platform: Option<Platform>) -> Option<Label<'_>> {
+    let by_platform = match platform {
+        Some(Platform::Canvas) => layout::canvas(&entry.top),
+        Some(Platform::Moodle) => layout::moodle(&entry.top),
+        None => None,
+    };
+    let plain = |id, file| Label { id, name: "", late: false, file };
+    by_platform.or_else(|| match &*entry.top {
+        "" | ".." => None,
+        top if entry.top_is_folder => Some(plain(top, "")),
+        top => without_extension(top, &["zip"])
+            .or_else(|| without_extension(top, OTHER_ARCHIVES))
+            .map(|id| plain(id, if without_extension(top, &["zip"]).is_some() { "" } else { top })),
+    })
+}
+
+fn of_folder(folder: &Path, out: &Path) -> Result<Vec<Entry>> {
+    let folder = folder.canonicalize().at("read", folder)?;
+    let out = out.canonicalize().ok();
+    let mut entries = Vec::new();
+    for entry in fs::read_dir(&folder).at("read", &folder)? {
+        let entry = entry.at("read", &folder)?;
+        let (top, path) = (entry.file_name().to_string_lossy().into_owned(), entry.path());
+        if !files::is_litter(&top) && !out.as_ref().is_some_and(|out| out.starts_with(&path)) {
+            let top_is_folder = path.is_dir();
+            entries.push(Entry {
+                top,
+                rest: String::new(),
+                top_is_folder,
+                place: Place::Disk(path),
+            });
+        }
+    }
+    entries.sort_by(|a, b| a.top.cmp(&b.top));
+    // The folder that a download was saved or unpacked into.
+    if let [Entry { top, top_is_folder, place: Place::Disk(only), .. }] = &entries[..]
+        && platform_of(&entries).is_none()
+        && !only.is_symlink()
+    {
+        let inner = match top_is_folder {
+            true => of_folder(only, Path::new("")).ok(),
+            false => without_extension(top, &["zip"]).and_then(|_| of_zip(only).ok()),
+        };
+        if let Some(inner) = inner.filter(|inner| platform_of(inner).is_some()) {
+            return Ok(inner);
+        }
+    }
+    Ok(entries)
+}
+
+fn of_zip(path: &Path) -> Result<Vec<Entry>> {
+    let archive = Archive::open(File::open(path).at("read", path)?).map_err(|cause| {
+        Error::Input(format!(
+            "{} is not a zip that can be read ({cause}). Download it again, or unpack it and give \
+             the folder.",
+            path.display()
+        ))
+    })?;
+    let mut entries = Vec::new();
+    for index in 0..archive.len() {
+        let member = archive.member(index).at("read", path)?;
+        let entry =
+            Entry::in_zip(member.path.trim_start_matches("./"), Place::Zip(archive.clone(), index));
+        if !files::is_litter(&entry.top) {
+            entries.push(entry);
+        }
+    }
+    // Zipping a folder of students puts that folder's name before every path.
+    while platform_of(&entries).is_none() && is_wrapped(&entries) {
+        let inside = entries.into_iter().filter(|entry| !entry.rest.is_empty());
+        entries = (inside.map(|entry| Entry::in_zip(&entry.rest, entry.place)))
+            .filter(|entry| !files::is_litter(&entry.top))
+            .collect();
+    }
+    Ok(entries)
+}
+
+/// Whether all of a zip is in one folder that holds students, rather than one student's work.
+fn is_wrapped(entries: &[Entry]) -> bool {
+    let inner: BTreeSet<&str> = (entries.iter())
+        .filter_map(|entry| entry.rest.split('/').next())
+        .filter(|name| !name.is_empty() && !files::is_litter(name))
+        .collect();
+    let is_work = |name: &&str| {
+        let code = ["wgsl", "glsl", "comp", "compute", "hlsl", "rs"];
+        *name == "exercises" || without_extension(name, &code).is_some()
+    };
+    let one_folder = |entry: &Entry| entry.top_is_folder && entry.top == entries[0].top;
+    !inner.is_empty()
+        && entries.iter().all(one_folder)
+        && (layout::platform_of(inner.iter().copied()).is_some() || !inner.iter().any(is_work))
+}
+
+impl Entry {
+    fn in_zip(path: &str, place: Place) -> Self {
+        let (top, rest) = path.split_once('/').unwrap_or((path, ""));
+        Self { top: top.into(), rest: rest.into(), top_is_folder: path.contains('/'), place }
+    }
+}

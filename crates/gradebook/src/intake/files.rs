@@ -1,0 +1,186 @@
+//! Lists the files of one submission, through folders and zips, within limits.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+use std::{fs, io};
+
+use super::archive::{Archive, Place, enclosed, split, without_extension};
+
+/// What the zips of one submission may expand to, apart from folders that are passed over.
+const MOST_BYTES: u64 = 256 << 20;
+const MOST_FILES: usize = 50_000;
+const MOST_NESTED_ZIPS: usize = 3;
+const MOST_NESTED_FOLDERS: usize = 64;
+
+/// Archives that are recognised, so that they get a message, and never opened.
+pub const OTHER_ARCHIVES: &[&str] = &["tar.gz", "tar.xz", "tar.bz2", "tgz", "tar", "7z", "rar"];
+
+/// A file, folder or zip that the download has for a student.
+pub struct Part {
+    /// Its path in the submission, not yet checked. Empty when it is the whole submission.
+    pub path: String,
+    pub place: Place,
+}
+
+/// A submission's files, by their paths in it. A zip's name counts as a folder.
+pub type Files = BTreeMap<String, Place>;
+
+/// What systems and tools leave in a folder.
+pub fn is_litter(name: &str) -> bool {
+    let hidden = name.starts_with('.') && !matches!(name, "." | "..");
+    hidden || matches!(name, "__MACOSX" | "Thumbs.db" | "desktop.ini")
+}
+
+/// Whether `path` lies in a folder with one of these names.
+pub fn is_under(path: &str, names: &[&str]) -> bool {
+    let mut folders = split(path).0.split('/');
+    folders.any(|folder| names.iter().any(|name| folder.eq_ignore_ascii_case(name)))
+}
+
+/// Build outputs, and the course's own code with its starters and test answers.
+fn is_passed_over(path: &str) -> bool {
+    let folders = ["target", "node_modules", "lessons", "crates", "xtask"];
+    is_under(path, &folders) || path.split('/').any(is_litter)
+}
+
+/// Lists the files, or says why the submission cannot be trusted to be whole.
+pub fn list(parts: &[Part]) -> Result<Files, String> {
+    let mut walk = Walk::default();
+    for Part { path, place } in parts {
+        match place {
+            Place::Disk(on_disk) => walk.on_disk(path, on_disk, on_disk)?,
+            Place::Zip(archive, index) => walk.in_zip("", path, archive, *index, 0)?,
+        }
+    }
+    let Walk { mut files, links, .. } = walk;
+    for (path, target) in links {
+        if let Some(place) = files.get(&target).cloned() {
+            files.insert(path, place);
+        }
+    }
+    Ok(files)
+}
+
+#[derive(Default)]
+struct Walk {
+    files: Files,
+    /// Links in zips, each with its target.
+    links: Vec<(String, String)>,
+    seen: usize,
+    bytes: u64,
+}
+
+impl Walk {
+    fn on_disk(&mut self, path: &str, on_disk: &Path, root: &Path) -> Result<(), String> {
+        let unreadable = |cause: io::Error| format!("{} cannot be read: {cause}", shown(path));
+        let mut kind = on_disk.symlink_metadata().map_err(unreadable)?.file_type();
+        let is_folder = on_disk.is_dir();
+        if is_passed_over(&format!("{path}{}", if is_folder { "/" } else { "" })) {
+            return Ok(());
+        }
+        self.count(path, 0)?;
+        if kind.is_symlink() {
+            match on_disk.canonicalize() {
+                Ok(target) if !target.starts_with(root) => return Err(link_leaves(path)),
+                // What is in the folder is found under its own name.
+                Ok(_) if is_folder => return Ok(()),
+                Ok(target) => kind = target.metadata().map_err(unreadable)?.file_type(),
+                Err(_) => return Err(format!("{} is a link to nothing", shown(path))),
+            }
+        }
+        if kind.is_dir() {
+            let entries = fs::read_dir(on_disk).and_then(Iterator::collect::<io::Result<Vec<_>>>);
+            let mut names: Vec<_> =
+                entries.map_err(unreadable)?.iter().map(fs::DirEntry::file_name).collect();
+            names.sort();
+            for name in names {
+                let inner = joined(path, &name.to_string_lossy());
+                self.on_disk(&inner, &on_disk.join(name), root)?;
+            }
+        } else if kind.is_file() {
+            self.file(path, Place::Disk(on_disk.into()), 0)?;
+        }
+        Ok(())
+    }
+
+    /// Takes in one member of a zip, which has the path `inner` below `folder`.
+    fn in_zip(
+        &mut self,
+        folder: &str,
+        inner: &str,
+        archive: &Archive,
+        index: usize,
+        depth: usize,
+    ) -> Result<(), String> {
+        let member = archive.member(index).map_err(|cause| corrupt(folder, cause))?;
+        let Some(inner) = enclosed(inner) else {
+            return Err(format!("the path {inner} leaves the submission"));
+        };
+        let path = joined(folder, &inner);
+        if member.is_folder || is_passed_over(&path) {
+            return Ok(());
+        }
+        self.count(&path, member.size)?;
+        let place = Place::Zip(archive.clone(), index);
+        if !member.is_link {
+            return self.file(&path, place, depth);
+        }
+        let target = place.read(4096).map_err(|cause| corrupt(folder, cause))?;
+        let target = String::from_utf8_lossy(&target.unwrap_or_default()).replace('\\', "/");
+        let beside = format!("{}{target}", split(&inner).0);
+        match enclosed(&beside).filter(|_| !target.starts_with('/')) {
+            Some(target) => self.links.push((path, joined(folder, &target))),
+            None => return Err(link_leaves(&path)),
+        }
+        Ok(())
+    }
+
+    fn file(&mut self, path: &str, place: Place, depth: usize) -> Result<(), String> {
+        if !path.is_empty() && without_extension(path, &["zip"]).is_none() {
+            self.files.insert(path.into(), place);
+            return Ok(());
+        }
+        if depth == MOST_NESTED_ZIPS {
+            return Err(format!("{path} lies inside {MOST_NESTED_ZIPS} other zips, the limit"));
+        }
+        let archive = place.open_zip().map_err(|cause| corrupt(path, cause))?;
+        for index in 0..archive.len() {
+            let member = archive.member(index).map_err(|cause| corrupt(path, cause))?;
+            self.in_zip(path, &member.path, &archive, index, depth + 1)?;
+        }
+        Ok(())
+    }
+
+    fn count(&mut self, path: &str, bytes: u64) -> Result<(), String> {
+        self.seen += 1;
+        self.bytes = self.bytes.saturating_add(bytes);
+        if self.seen > MOST_FILES {
+            Err(format!("it has more than the limit of {MOST_FILES} files"))
+        } else if self.bytes > MOST_BYTES {
+            Err(format!("it expands past the limit of {} MiB", MOST_BYTES >> 20))
+        } else if path.matches('/').count() > MOST_NESTED_FOLDERS {
+            Err(format!("its folders nest deeper than the limit of {MOST_NESTED_FOLDERS}"))
+        } else {
+            Ok(())
+        }
+    }
+}
+
+fn joined(folder: &str, name: &str) -> String {
+    match folder {
+        "" => name.into(),
+        folder => format!("{folder}/{name}"),
+    }
+}
+
+fn shown(path: &str) -> &str {
+    if path.is_empty() { "it" } else { path }
+}
+
+fn corrupt(path: &str, cause: io::Error) -> String {
+    format!("{} is not a zip that can be read ({cause})", shown(path))
+}
+
+fn link_leaves(path: &str) -> String {
+    format!("{} is a link that leaves the student's folder", shown(path))
+}

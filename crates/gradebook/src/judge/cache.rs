@@ -1,0 +1,91 @@
+//! Remembers outcomes on disk, so that identical answers are judged once and a run can resume.
+
+use std::collections::HashSet;
+use std::path::PathBuf;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Condvar, Mutex, PoisonError};
+
+use checker::wire::Status;
+
+use super::Judge;
+use crate::intake::Answer;
+use crate::record::Outcome;
+use crate::text::digest;
+use crate::{Result, Task, disk};
+
+pub struct Cache<'a> {
+    judge: &'a dyn Judge,
+    fingerprint: String,
+    folder: PathBuf,
+    /// The keys of the answers that some thread is judging.
+    claimed: Mutex<HashSet<String>>,
+    released: Condvar,
+    pub judged: AtomicUsize,
+    pub reused: AtomicUsize,
+}
+
+impl<'a> Cache<'a> {
+    pub fn open(judge: &'a dyn Judge, folder: PathBuf) -> Result<Self> {
+        // What could not be judged last time gets another try.
+        disk::remove(&folder.join("unjudged"))?;
+        Ok(Self {
+            fingerprint: judge.fingerprint(),
+            judge,
+            folder,
+            claimed: Mutex::default(),
+            released: Condvar::new(),
+            judged: AtomicUsize::new(0),
+            reused: AtomicUsize::new(0),
+        })
+    }
+
+    pub fn judge(&self, task: &Task, answer: &Answer) -> Outcome {
+        let claim = self.claim(self.key(task, answer));
+        let [settled, unjudged] =
+            ["settled", "unjudged"].map(|kind| self.folder.join(kind).join(&claim.key));
+        if let Ok(outcome) = disk::read_json(&settled).or_else(|_| disk::read_json(&unjudged)) {
+            self.reused.fetch_add(1, Ordering::Relaxed);
+            return outcome;
+        }
+        let outcome = self.judge.judge(task, answer);
+        self.judged.fetch_add(1, Ordering::Relaxed);
+        let path = if outcome.status == Status::Error { unjudged } else { settled };
+        // A full disk is reported when the student's record is written, just after.
+        let _ = disk::write_json(&path, &outcome);
+        outcome
+    }
+
+    fn key(&self, task: &Task, answer: &Answer) -> String {
+        let mut parts = vec![
+            self.fingerprint.as_bytes(),
+            task.id.as_bytes(),
+            answer.name.as_bytes(),
+            &answer.bytes,
+        ];
+        for (path, bytes) in &answer.includes {
+            parts.extend([answer.path.as_bytes(), path.as_bytes(), bytes]);
+        }
+        digest(parts)
+    }
+
+    /// Waits until no other thread is judging the same answer.
+    fn claim(&self, key: String) -> Claim<'_> {
+        let claimed = self.claimed.lock().unwrap_or_else(PoisonError::into_inner);
+        let free = self.released.wait_while(claimed, |claimed| claimed.contains(&key));
+        free.unwrap_or_else(PoisonError::into_inner).insert(key.clone());
+        Claim { cache: self, key }
+    }
+}
+
+struct Claim<'a> {
+    cache: &'a Cache<'a>,
+    key: String,
+}
+
+impl Drop for Claim<'_> {
+    fn drop(&mut self) {
+        let claimed = self.cache.claimed.lock();
+        claimed.unwrap_or_else(PoisonError::into_inner).remove(&self.key);
+        self.cache.released.notify_all();
+    }
+}

@@ -1,0 +1,114 @@
+//! Judges one student's submission, an answer at a time.
+
+mod cache;
+
+use checker::wire::Status;
+
+pub(crate) use cache::Cache;
+
+use crate::intake::{Answer, Found, Student, Submission};
+use crate::record::{Attempt, Kept, Outcome, Record};
+use crate::task::text_of;
+use crate::text::some_of;
+use crate::{Item, Task};
+
+/// Something that can tell a right answer from a wrong one.
+pub trait Judge: Sync {
+    /// Judges an answer. Its own failure is an outcome too, with the status `error`.
+    fn judge(&self, task: &Task, answer: &Answer) -> Outcome;
+
+    /// Everything but the answer that an outcome depends on. Outcomes are reused while it stays
+    /// the same.
+    fn fingerprint(&self) -> String;
+}
+
+/// Judges every exercise of one student. `so_far` sees the record grow.
+pub(crate) fn student(
+    student: &Student,
+    course: &[Task],
+    items: &[Item],
+    judge: &dyn Fn(&Task, &Answer) -> Outcome,
+    so_far: &mut dyn FnMut(&Record),
+) -> Record {
+    let submission = Submission::open(student, course)
+        .map_err(|cause| format!("The submission was not opened: {cause}."));
+    let mut record = Record {
+        id: student.id.clone(),
+        name: student.name.clone(),
+        late: student.late,
+        doubt: submission.as_ref().err().cloned(),
+        spoiled: submission.is_err(),
+        attempts: Vec::new(),
+    };
+    for Item { task, .. } in items {
+        let found = match &submission {
+            Ok(submission) => submission.find(task),
+            Err(cause) => Found { answer: Err(cause.clone()), doubt: None },
+        };
+        record.attempts.push(attempt(task, found, judge));
+        so_far(&record);
+    }
+    let is_todo = |attempt: &Attempt| attempt.outcome.status == Status::Todo;
+    if let Ok(submission) = &submission
+        && record.attempts.iter().all(is_todo)
+    {
+        record.doubt = Some(match &submission.paths()[..] {
+            [] => "No answer was found: the submission is empty.".into(),
+            paths => format!(
+                "No answer was found, or none differs from its starter, in {}.",
+                some_of(paths)
+            ),
+        });
+    }
+    record
+}
+
+fn attempt(task: &Task, found: Found, judge: &dyn Fn(&Task, &Answer) -> Outcome) -> Attempt {
+    let mut doubts: Vec<String> = found.doubt.into_iter().collect();
+    let mut kept = None;
+    let outcome = match found.answer {
+        Err(cause) => Outcome::because(Status::Error, cause),
+        Ok(None) => Outcome::because(Status::Todo, "No answer was handed in."),
+        Ok(Some(answer)) if answer.untouched => {
+            Outcome::because(Status::Todo, format!("{} is the unchanged starter.", answer.path))
+        }
+        Ok(Some(answer)) => {
+            let mut outcome = judge(task, &answer);
+            // It was judged under its proper name, so that identical answers share an outcome.
+            for file in outcome.findings.iter_mut().filter_map(|finding| finding.file.as_mut()) {
+                if file.rsplit(['/', '\\']).next() == Some(&answer.name) {
+                    file.clone_from(&answer.path);
+                }
+            }
+            let text = text_of(&answer.bytes);
+            if task.host {
+                doubts.extend(host_doubt(&text, task, &outcome));
+            }
+            kept = Some(Kept { path: answer.path, name: answer.name, text });
+            outcome
+        }
+    };
+    Attempt {
+        exercise: task.id.clone(),
+        lesson: task.lesson.clone(),
+        answer: kept,
+        outcome,
+        doubts,
+    }
+}
+
+/// A host answer shares its process with the simulator that reports on it, so code that reaches
+/// beyond the exercise could forge that report. This points a person to it, and changes no mark.
+fn host_doubt(text: &str, task: &Task, outcome: &Outcome) -> Option<String> {
+    const REACHING: &[&str] = &["unsafe", "extern", "process", "fs", "os", "env", "gpu_sim"];
+    let uses = |text: &str, word: &str| {
+        let code = text.lines().filter_map(|line| line.split("//").next());
+        let mut words =
+            code.flat_map(|line| line.split(|c: char| !c.is_alphanumeric() && c != '_'));
+        words.any(|found| found == word)
+    };
+    let added =
+        |word: &&&str| uses(text, word) && !task.starters.iter().any(|starter| uses(starter, word));
+    let word = REACHING.iter().find(added).filter(|_| outcome.output_right)?;
+    Some(format!("The answer uses `{word}`, which the exercise does not need."))
+}

@@ -1,0 +1,169 @@
+//! A CSV file whose cells can be changed while every other byte stays as it was.
+
+use std::collections::BTreeMap;
+use std::ops::Range;
+use std::path::Path;
+
+use csv_core::{ReadFieldResult, ReaderBuilder};
+use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
+
+use crate::error::refuse;
+use crate::{Result, disk};
+
+pub struct Sheet {
+    text: String,
+    encoding: &'static Encoding,
+    byte_order_mark: Vec<u8>,
+    pub delimiter: char,
+    /// The header and the rows below it. Titles above it and empty rows are left out.
+    rows: Vec<Vec<Cell>>,
+    /// New text for cells, by row and column.
+    changes: BTreeMap<(usize, usize), String>,
+}
+
+struct Cell {
+    value: String,
+    /// Where it is in the text, with its quotes.
+    span: Range<usize>,
+}
+
+impl Sheet {
+    /// Reads the file with the delimiter under which some row `is_header`, or gives `None`.
+    pub fn read(path: &Path, is_header: impl Fn(&[&str]) -> bool) -> Result<Option<Self>> {
+        let bytes = disk::read(path, 64)?;
+        if bytes.starts_with(b"PK\x03\x04") || bytes.starts_with(b"\xd0\xcf\x11\xe0") {
+            refuse!("{} is a workbook or a zip. Save it as CSV.", path.display());
+        }
+        // Windows-1252 gives every byte back, so another legacy code page survives it too.
+        let unmarked = match bytes.get(..2) {
+            Some([_, 0]) => UTF_16LE,
+            Some([0, _]) => UTF_16BE,
+            _ if std::str::from_utf8(&bytes).is_ok() => UTF_8,
+            _ => WINDOWS_1252,
+        };
+        let (encoding, start) = Encoding::for_bom(&bytes).unwrap_or((unmarked, 0));
+        let text = encoding.decode_without_bom_handling(&bytes[start..]).0.into_owned();
+        for delimiter in [',', ';', '\t', '|'] {
+            let mut rows = parse(&text, delimiter);
+            let header = rows.iter().position(|row| {
+                is_header(&row.iter().map(|cell| &*cell.value).collect::<Vec<_>>())
+            });
+            if let Some(header) = header {
+                rows.drain(..header);
+                let byte_order_mark = bytes[..start].to_vec();
+                let changes = BTreeMap::new();
+                return Ok(Some(Self {
+                    text,
+                    encoding,
+                    byte_order_mark,
+                    delimiter,
+                    rows,
+                    changes,
+                }));
+            }
+        }
+        Ok(None)
+    }
+
+    pub fn header(&self) -> Vec<&str> {
+        self.rows[0].iter().map(|cell| &*cell.value).collect()
+    }
+
+    pub fn column(&self, name: &str) -> Option<usize> {
+        self.header().iter().position(|title| same_title(title, name))
+    }
+
+    /// The numbers of the rows below the header.
+    pub fn body(&self) -> Range<usize> {
+        1..self.rows.len()
+    }
+
+    /// A cell's text, without spaces around it. A short row's missing cells are empty.
+    pub fn get(&self, row: usize, column: usize) -> &str {
+        self.rows[row].get(column).map_or("", |cell| &cell.value)
+    }
+
+    /// `value` must be ASCII, which every encoding has.
+    pub fn set(&mut self, row: usize, column: usize, value: String) {
+        if value != self.get(row, column) {
+            self.changes.insert((row, column), value);
+        }
+    }
+
+    pub fn is_utf8(&self) -> bool {
+        self.encoding == UTF_8
+    }
+
+    /// The file with its changes, in its own encoding.
+    pub fn to_bytes(&self) -> Vec<u8> {
+        let mut text = String::new();
+        let mut copied = 0;
+        // The row last written to, and how many cells it has by now.
+        let mut widened = (0, 0);
+        for (&(row, column), value) in &self.changes {
+            let cells = &self.rows[row];
+            let end = cells[cells.len() - 1].span.end;
+            let span = cells.get(column).map_or(end..end, |cell| cell.span.clone());
+            text += &self.text[copied..span.start];
+            let width = if widened.0 == row { widened.1 } else { cells.len() };
+            text.extend((width..=column).map(|_| self.delimiter));
+            widened = (row, width.max(column + 1));
+            if self.text[span.clone()].starts_with('"')
+                || value.contains([self.delimiter, '"', '\n'])
+            {
+                text += &format!("\"{}\"", value.replace('"', "\"\""));
+            } else {
+                text += value;
+            }
+            copied = span.end;
+        }
+        text += &self.text[copied..];
+
+        let mut bytes = self.byte_order_mark.clone();
+        if self.encoding == UTF_16LE {
+            bytes.extend(text.encode_utf16().flat_map(u16::to_le_bytes));
+        } else if self.encoding == UTF_16BE {
+            bytes.extend(text.encode_utf16().flat_map(u16::to_be_bytes));
+        } else {
+            bytes.extend(&*self.encoding.encode(&text).0);
+        }
+        bytes
+    }
+}
+
+/// Whether two titles are the same but for case and spacing.
+pub fn same_title(a: &str, b: &str) -> bool {
+    let fold =
+        |title: &str| title.to_lowercase().replace(|c: char| c.is_whitespace() || c == '_', "");
+    fold(a) == fold(b)
+}
+
+fn parse(text: &str, delimiter: char) -> Vec<Vec<Cell>> {
+    let mut reader = ReaderBuilder::new().delimiter(delimiter as u8).build();
+    let mut value = vec![0; text.len() + 1];
+    let (mut rows, mut row) = (Vec::new(), Vec::<Cell>::new());
+    let (mut start, mut at, mut length) = (0, 0, 0);
+    loop {
+        let (result, read, written) =
+            reader.read_field(&text.as_bytes()[at..], &mut value[length..]);
+        at += read;
+        length += written;
+        let record_end = match result {
+            ReadFieldResult::InputEmpty | ReadFieldResult::OutputFull => continue,
+            ReadFieldResult::Field { record_end } => record_end,
+            ReadFieldResult::End => return rows,
+        };
+        // What was read ends with the delimiter or a line end, and may begin with earlier line ends.
+        let end = at - usize::from(read > 0);
+        start += text[start..end].len() - text[start..end].trim_start_matches(['\r', '\n']).len();
+        let shown = String::from_utf8_lossy(&value[..length]);
+        row.push(Cell { value: shown.trim().into(), span: start..end });
+        (start, length) = (at, 0);
+        if record_end {
+            let row = std::mem::take(&mut row);
+            if row.iter().any(|cell| !cell.value.is_empty()) {
+                rows.push(row);
+            }
+        }
+    }
+}

@@ -1,0 +1,39 @@
+//! An exercise, as far as grading needs to know it.
+
+use std::path::Path;
+
+/// One exercise of the course.
+#[derive(Clone, Debug)]
+pub struct Task {
+    /// Its id, such as `saxpy`.
+    pub id: String,
+    /// Its lesson's folder, such as `02-saxpy`.
+    pub lesson: String,
+    /// Whether the answer is Rust, which runs natively.
+    pub host: bool,
+    /// The extensions that an answer may have, in the order in which `check` prefers them.
+    pub extensions: Vec<&'static str>,
+    /// The text of its starter in each language.
+    pub starters: Vec<String>,
+}
+
+impl Task {
+    /// Whether `name` is this exercise's id, or its lesson's number or folder name.
+    pub(crate) fn is_selected_by(&self, name: &str) -> bool {
+        let number = |text: &str| text.parse::<u32>().ok();
+        let lesson = self.lesson.split('-').next().and_then(number);
+        name == self.id || name == self.lesson || (lesson.is_some() && number(name) == lesson)
+    }
+
+    pub(crate) fn is_starter(&self, bytes: &[u8]) -> bool {
+        let text = text_of(bytes);
+        let same = |starter: &String| text_of(starter.as_bytes()).trim_end() == text.trim_end();
+        self.starters.iter().any(same)
+    }
+}
+
+/// An answer's text, whatever its encoding and line ends.
+pub(crate) fn text_of(bytes: &[u8]) -> String {
+    gpu_shader::decode_text(Path::new(""), bytes)
+        .unwrap_or_else(|_| String::from_utf8_lossy(bytes).into())
+}

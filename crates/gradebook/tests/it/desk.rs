@@ -1,0 +1,173 @@
+//! An instructor's desk: a folder of submissions, a small course, and a judge that reads one word.
+
+use std::fs;
+use std::io::{Cursor, Write};
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use checker::wire::{Finding, Severity, Status};
+use gradebook::report::{self, Summary};
+use gradebook::{Answer, Assignment, Class, Judge, Judged, Out, Outcome, Roster, Run, Shard, Task};
+use serde_json::Value;
+use tempfile::TempDir;
+use zip::write::SimpleFileOptions;
+
+pub const STARTER: &str = "// Your turn.\nstarter\n";
+pub const TEN_EACH: &str = "format = 1\npartial_credit = 50\n[exercises]\nsaxpy = 10\nsum = 10\n";
+
+pub fn course() -> Vec<Task> {
+    let task = |lesson: &str, id: &str| Task {
+        id: id.into(),
+        lesson: lesson.into(),
+        host: id.ends_with("-host"),
+        extensions: if id.ends_with("-host") { vec!["rs"] } else { vec!["wgsl", "glsl", "comp"] },
+        starters: vec![STARTER.into()],
+    };
+    vec![
+        task("02-saxpy", "saxpy"),
+        task("02-saxpy", "saxpy-host"),
+        task("04-two-buffer-sum", "sum"),
+        task("15-reduction", "group-sum"),
+    ]
+}
+
+/// Passes an answer that starts with `right`. `unguarded` has a right output and a finding, and
+/// `exotic` cannot be judged. Anything else is wrong, and is quoted in its finding.
+#[derive(Default)]
+pub struct ByFirstWord {
+    pub calls: AtomicUsize,
+}
+
+impl Judge for ByFirstWord {
+    fn judge(&self, _: &Task, answer: &Answer) -> Outcome {
+        self.calls.fetch_add(1, Ordering::Relaxed);
+        let text = String::from_utf8_lossy(&answer.bytes).into_owned();
+        let code = match text.split_whitespace().next() {
+            Some("right") => return Outcome::because(Status::Pass, "Right."),
+            Some("exotic") => return Outcome::because(Status::Error, "Too exotic."),
+            Some("unguarded") => "out-of-bounds",
+            _ => "wrong-output",
+        };
+        Outcome {
+            output_right: code == "out-of-bounds",
+            findings: vec![finding(code, &text, &answer.name)],
+            ..Outcome::because(Status::Fail, text)
+        }
+    }
+
+    fn fingerprint(&self) -> String {
+        "by first word".into()
+    }
+}
+
+pub fn finding(code: &str, message: &str, file: &str) -> Finding {
+    Finding {
+        code: code.into(),
+        severity: Severity::Error,
+        message: message.into(),
+        help: String::new(),
+        file: Some(file.into()),
+        line: Some(1),
+        related: Vec::new(),
+        notes: Vec::new(),
+        mistake: None,
+        device: None,
+    }
+}
+
+pub fn zip(files: &[(&str, impl AsRef<[u8]>)]) -> Vec<u8> {
+    let mut zip = zip::ZipWriter::new(Cursor::new(Vec::new()));
+    for (name, bytes) in files {
+        let options = SimpleFileOptions::default();
+        match bytes.as_ref().strip_prefix(b"-> ") {
+            Some(target) => {
+                zip.add_symlink(name, str::from_utf8(target).unwrap(), options).unwrap()
+            }
+            None => {
+                zip.start_file(name, options).unwrap();
+                zip.write_all(bytes.as_ref()).unwrap();
+            }
+        }
+    }
+    zip.finish().unwrap().into_inner()
+}
+
+pub struct Desk {
+    root: TempDir,
+    pub judge: ByFirstWord,
+    pub assignment: Assignment,
+}
+
+impl Desk {
+    /// With `files` in the folder of submissions, `in`.
+    pub fn with(files: &[(&str, &str)]) -> Self {
+        let desk = Self {
+            root: tempfile::tempdir().unwrap(),
+            judge: ByFirstWord::default(),
+            assignment: Assignment::parse(TEN_EACH, &course()).unwrap(),
+        };
+        for (path, text) in files {
+            desk.put(&format!("in/{path}"), text);
+        }
+        desk
+    }
+
+    pub fn path(&self, path: &str) -> PathBuf {
+        self.root.path().join(path)
+    }
+
+    pub fn put(&self, path: &str, bytes: impl AsRef<[u8]>) -> PathBuf {
+        let path = self.path(path);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(&path, bytes).unwrap();
+        path
+    }
+
+    pub fn read(&self, path: &str) -> String {
+        fs::read_to_string(self.path(path)).unwrap()
+    }
+
+    pub fn judge(&self, input: &str, out: &Path, shard: Shard) -> gradebook::Result<Out> {
+        let out = Out::take(out)?;
+        let run = Run {
+            class: &Class::read(&self.path(input), out.path())?,
+            course: &course(),
+            assignment: &self.assignment,
+            judge: &self.judge,
+            seed: 987_654_321,
+            device: "sim",
+            shard,
+            jobs: 3,
+        };
+        run.judge(&out, &|_| {})?;
+        Ok(out)
+    }
+
+    /// Grades `input` into `out`.
+    pub fn grade_with(
+        &self,
+        input: &str,
+        mut roster: Option<Roster>,
+    ) -> gradebook::Result<Summary> {
+        let out = self.judge(input, &self.path("out"), Shard::WHOLE)?;
+        let judged = Judged::gather(&[self.path("out")])?;
+        roster.iter_mut().try_for_each(|roster| roster.expect(judged.platform()))?;
+        report::write(&judged, &self.assignment, roster, &out)
+    }
+
+    /// Grades `input`, and gives grades.json's students.
+    pub fn grade(&self, input: &str) -> Vec<Value> {
+        self.grade_with(input, None).unwrap();
+        let grades: Value = serde_json::from_str(&self.read("out/grades.json")).unwrap();
+        grades["students"].as_array().unwrap().clone()
+    }
+
+    /// Grades `input`, and gives `id=points` for each student, with a `!` for a person's look.
+    pub fn marks(&self, input: &str) -> String {
+        let mark = |student: &Value| {
+            let look = if student["needs_a_look"][0].is_null() { "" } else { "!" };
+            format!("{}={}{look}", student["id"].as_str().unwrap(), student["points"])
+        };
+        self.grade(input).iter().map(mark).collect::<Vec<_>>().join(" ")
+    }
+}
