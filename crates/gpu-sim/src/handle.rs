@@ -66,10 +66,7 @@ impl Handle {
     }
 
     pub(crate) fn submitted(&self, timeline: usize, fence_value: u64) {
-        let submission = Submission {
-            fence_value,
-            looks: 0,
-        };
+        let submission = Submission { fence_value, looks: 0 };
         let in_flight = &mut self.state().timelines[timeline].in_flight;
         in_flight.push_back(submission);
     }

@@ -32,6 +32,9 @@ impl Default for Options {
 }
 
 /// An order of execution. A right kernel gives a right result in each.
+///
+/// The reversed orders also serve the invocations of one atomic operation last to first. In a small
+/// dispatch with no subgroup operation, each invocation counts as a subgroup of its own.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Order {
     /// Workgroups first to last, each with its invocations in lock-step.

@@ -92,10 +92,7 @@ impl hal::Adapter for Simulator {
         _: &wgpu::Limits,
         _: &wgpu::MemoryHints,
     ) -> DeviceResult<hal::OpenDevice<Api>> {
-        let device = Device {
-            handle: self.0.clone(),
-            timeline: self.0.new_timeline(),
-        };
+        let device = Device { handle: self.0.clone(), timeline: self.0.new_timeline() };
         let queue = device.clone();
         Ok(hal::OpenDevice { device, queue })
     }

@@ -64,10 +64,7 @@ impl hal::Device for Device {
         // buffer, so nothing else touches them until they are unmapped.
         let start = buffer.lock().as_mut_ptr().cast::<u8>();
         let ptr = NonNull::new(start.wrapping_add(range.start as usize));
-        Ok(hal::BufferMapping {
-            ptr: ptr.ok_or(hal::DeviceError::Unexpected)?,
-            is_coherent: true,
-        })
+        Ok(hal::BufferMapping { ptr: ptr.ok_or(hal::DeviceError::Unexpected)?, is_coherent: true })
     }
 
     unsafe fn flush_mapped_ranges<I>(&self, _: &Memory, _: I) {}
@@ -85,11 +82,7 @@ impl hal::Device for Device {
         });
         let levels = levels.collect();
         let memory = Memory::new(first as u64 * texel_bytes as u64);
-        Ok(Texture {
-            memory: memory.ok_or(hal::DeviceError::OutOfMemory)?,
-            texel_bytes,
-            levels,
-        })
+        Ok(Texture { memory: memory.ok_or(hal::DeviceError::OutOfMemory)?, texel_bytes, levels })
     }
 
     unsafe fn create_texture_view(
@@ -168,10 +161,7 @@ impl hal::Device for Device {
             };
             Some((entry.binding, resource))
         });
-        Ok(BindGroup {
-            entries: entries.collect(),
-            dynamic: desc.layout.dynamic.clone(),
-        })
+        Ok(BindGroup { entries: entries.collect(), dynamic: desc.layout.dynamic.clone() })
     }
 
     unsafe fn create_shader_module(

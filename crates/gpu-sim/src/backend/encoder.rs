@@ -9,6 +9,7 @@ use super::command::{Command, CommandBuffer, Groups, Rows};
 use super::{Api, BindGroup, ComputePipeline, DeviceResult, Nothing};
 use crate::pipeline::Pipeline;
 use crate::resource::{Binding, Bindings, Memory, Texture, View};
+use crate::texture::Format;
 
 #[derive(Debug, Default)]
 pub struct Encoder {
@@ -23,6 +24,17 @@ impl Encoder {
             let command = Command::Dispatch(pipeline, self.bindings.clone(), groups);
             self.commands.push(command);
         }
+    }
+
+    fn clear(&mut self, view: &View, slice: u32, value: [f64; 4]) {
+        let Some(format) = Format::of(view.format) else {
+            return;
+        };
+        let Texture { memory, texel_bytes, levels } = &view.texture;
+        let mut texel = vec![0; *texel_bytes];
+        format.encode(value.map(|number| format.word(number)), &mut texel);
+        let [start, end] = [slice, slice + 1].map(|z| levels[0].texel([0, 0, z]) * texel_bytes);
+        self.commands.push(Command::Fill(memory.clone(), start..end, texel));
     }
 
     fn copy_texels(&mut self, from: Rows, to: Rows, texture: &Texture, size: hal::CopyExtent) {
@@ -178,7 +190,15 @@ impl hal::CommandEncoder for Encoder {
         &mut self,
         desc: &hal::RenderPassDescriptor<Nothing, View>,
     ) -> DeviceResult<()> {
-        let _ = desc; // CLEARS
+        let clears = |ops: hal::AttachmentOps| ops.contains(hal::AttachmentOps::LOAD_CLEAR);
+        for colour in desc.color_attachments.iter().flatten().filter(|c| clears(c.ops)) {
+            let wgpu::Color { r, g, b, a } = colour.clear_value;
+            self.clear(colour.target.view, colour.depth_slice.unwrap_or(0), [r, g, b, a]);
+        }
+        if let Some(depth) = desc.depth_stencil_attachment.as_ref().filter(|d| clears(d.depth_ops))
+        {
+            self.clear(depth.target.view, 0, [depth.clear_value.0.into(); 4]);
+        }
         Ok(())
     }
 

@@ -1,0 +1,136 @@
+//! Counts what a dispatch would cost on a model GPU.
+
+use crate::Counters;
+use crate::program::lanes::Lanes;
+
+const WARP: u16 = 32;
+const SECTOR_WORDS: u32 = 8;
+const BANKS: usize = 32;
+
+/// Steps and storage accesses of each lane of the running workgroup.
+pub struct Tally {
+    /// What every active lane has done since the set of them last changed.
+    pub steps: u64,
+    pub accesses: u64,
+    /// Each lane's totals less those of the lane before, so that a range is two updates.
+    differences: Vec<[u64; 2]>,
+}
+
+impl Tally {
+    pub fn new(lanes: usize) -> Self {
+        Self { steps: 0, accesses: 0, differences: vec![[0; 2]; lanes + 1] }
+    }
+
+    /// Charges the active lanes, before they change. Returns the work that it took.
+    pub fn settle(&mut self, lanes: &Lanes) -> u64 {
+        let amounts = [std::mem::take(&mut self.steps), std::mem::take(&mut self.accesses)];
+        let mut charge = |start: usize, end: usize| {
+            for (i, amount) in amounts.into_iter().enumerate() {
+                self.differences[start][i] = self.differences[start][i].wrapping_add(amount);
+                self.differences[end][i] = self.differences[end][i].wrapping_sub(amount);
+            }
+        };
+        if !lanes.has_gaps() {
+            charge(lanes.span().start, lanes.span().end);
+            return 0;
+        }
+        if amounts != [0; 2] {
+            lanes.list().iter().for_each(|&lane| charge(lane.into(), usize::from(lane) + 1));
+        }
+        lanes.list().len() as u64 * 2
+    }
+
+    pub fn steps_of(&self, lane: u16) -> u64 {
+        self.differences[..=lane.into()].iter().fold(0, |sum, d| sum.wrapping_add(d[0]))
+    }
+
+    pub fn end_group(&mut self, counters: &mut Counters) {
+        let (mut steps, mut accesses) = (0u64, 0u64);
+        for difference in self.differences.iter_mut().map(std::mem::take) {
+            steps = steps.wrapping_add(difference[0]);
+            accesses = accesses.wrapping_add(difference[1]);
+            counters.steps = counters.steps.max(steps);
+            counters.busiest_accesses = counters.busiest_accesses.max(accesses);
+        }
+    }
+}
+
+/// Sums a count over the addresses of each warp.
+fn by_warp(mut lanes: &[u16], mut addresses: &[u32], mut count: impl FnMut(&[u32]) -> u32) -> u64 {
+    let mut total = 0;
+    while let Some(first) = lanes.first() {
+        let end = (first / WARP + 1) * WARP;
+        let size = match lanes.get(usize::from(WARP) - 1) {
+            Some(&last) if last < end => WARP.into(),
+            _ => lanes.iter().take_while(|&&lane| lane < end).count(),
+        };
+        total += u64::from(count(&addresses[..size]));
+        (lanes, addresses) = (&lanes[size..], &addresses[size..]);
+    }
+    total
+}
+
+/// Whether each access starts where the last ended, which is the common case.
+fn is_consecutive(addresses: &[u32], words: u32) -> bool {
+    let steps = addresses.iter().zip(&addresses[1..]);
+    steps.fold(0, |other, (a, b)| other | b.wrapping_sub(*a) ^ words) == 0
+}
+
+fn with_sorted(addresses: &[u32], count: impl Fn(&[u32]) -> u32) -> u32 {
+    if addresses.is_sorted() {
+        return count(addresses);
+    }
+    let sorted = &mut [0; WARP as usize][..addresses.len()];
+    sorted.copy_from_slice(addresses);
+    sorted.sort_unstable();
+    count(sorted)
+}
+
+/// The distinct sectors of each warp, when each lane touches `words` words from its address on.
+pub fn transactions(lanes: &[u16], addresses: &[u32], words: u32) -> u64 {
+    by_warp(lanes, addresses, |addresses| {
+        if is_consecutive(addresses, words) {
+            let end = addresses[0] + words * addresses.len() as u32;
+            return end.div_ceil(SECTOR_WORDS) - addresses[0] / SECTOR_WORDS;
+        }
+        with_sorted(addresses, |sorted| {
+            let (mut count, mut counted_to) = (0, 0);
+            for address in sorted {
+                let end = (address + words).div_ceil(SECTOR_WORDS);
+                count += end - counted_to.max(address / SECTOR_WORDS);
+                counted_to = end;
+            }
+            count
+        })
+    })
+}
+
+/// The turns that each warp takes at its busiest bank, beyond those that so many words need.
+pub fn bank_conflicts(lanes: &[u16], addresses: &[u32], words: u32) -> u64 {
+    by_warp(lanes, addresses, |addresses| {
+        if is_consecutive(addresses, words) {
+            return 0;
+        }
+        let varying = addresses.iter().fold(0, |bits, address| bits | address ^ addresses[0]);
+        if words == 1 && (varying as usize) < BANKS {
+            return 0;
+        }
+        if words == 1 {
+            let mut last = [0; BANKS];
+            addresses.iter().for_each(|&address| last[address as usize % BANKS] = address);
+            if addresses.iter().all(|&address| last[address as usize % BANKS] == address) {
+                return 0;
+            }
+        }
+        with_sorted(addresses, |sorted| {
+            let (mut turns, mut counted_to) = ([0u32; BANKS], 0);
+            for &address in sorted {
+                (address.max(counted_to)..address + words)
+                    .for_each(|word| turns[word as usize % BANKS] += 1);
+                counted_to = address + words;
+            }
+            let fewest = turns.iter().sum::<u32>().div_ceil(BANKS as u32);
+            turns.into_iter().fold(0, u32::max) - fewest
+        })
+    })
+}

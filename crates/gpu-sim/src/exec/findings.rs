@@ -1,0 +1,143 @@
+//! Turns faults into findings: the first at each site is described, and the rest are counted.
+
+use std::collections::HashMap;
+
+use super::Machine;
+use super::race::{self, Record};
+use crate::program::{Class, Program, Root, TouchId};
+use crate::{Access, AccessKind, Fault, Finding, Site, Space};
+
+/// What makes two faults the same finding.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Key {
+    /// The kind of fault, its site and the variable's index.
+    Access(Kind, Site, Option<u32>),
+    Barrier(Site),
+    StepLimit,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Kind {
+    OutOfBounds,
+    Uninitialized,
+    Race,
+}
+
+/// What is wrong with one lane's access, in few enough bytes to keep until it matters.
+#[derive(Clone, Copy)]
+pub enum Flaw {
+    /// This index of the place, with this value, into the array at this offset.
+    Index { which: usize, value: u32, offset: u32 },
+    /// The first `axes` coordinates, and the texture's size along each.
+    Texel { at: [i64; 4], size: [u32; 4], axes: usize },
+    /// A read of this word.
+    Uninitialized(u32),
+}
+
+/// Indices into the report's findings.
+pub struct Findings {
+    by_key: HashMap<Key, usize>,
+    /// A shortcut for each touch and [`Kind`], since a wrong kernel can fault millions of times.
+    by_touch: Vec<[Option<usize>; 3]>,
+}
+
+impl Findings {
+    pub fn new(program: &Program) -> Self {
+        Self { by_key: HashMap::new(), by_touch: vec![[None; 3]; program.touches.len()] }
+    }
+}
+
+impl Machine<'_> {
+    pub(super) fn note(&mut self, key: Key, describe: impl FnOnce(&Self) -> Fault) -> usize {
+        let next = self.report.findings.len();
+        let index = *self.findings.by_key.entry(key).or_insert(next);
+        if index == next {
+            let fault = describe(self);
+            self.report.findings.push(Finding { fault, count: 0 });
+        }
+        self.report.findings[index].count += 1;
+        index
+    }
+
+    fn note_at(&mut self, id: TouchId, kind: Kind, describe: impl FnOnce(&Self) -> Fault) {
+        self.work += 8;
+        if let Some(index) = self.findings.by_touch[id][kind as usize] {
+            self.report.findings[index].count += 1;
+            return;
+        }
+        let touch = &self.program.touches[id];
+        let key = Key::Access(kind, touch.site, touch.place.variable.global);
+        self.findings.by_touch[id][kind as usize] = Some(self.note(key, describe));
+    }
+
+    pub(super) fn access(&self, id: TouchId, ordinal: u64, lane: u16) -> Access {
+        Access {
+            invocation: self.invocation(ordinal, lane),
+            kind: match self.classes[id] {
+                Class::Read => AccessKind::Read,
+                Class::Write => AccessKind::Write,
+                Class::AtomicRead | Class::AtomicWrite => AccessKind::Atomic,
+            },
+            site: self.program.touches[id].site,
+        }
+    }
+
+    pub(super) fn note_flaw(&mut self, id: TouchId, lane: u16, flaw: Flaw) {
+        let kind = match flaw {
+            Flaw::Uninitialized(_) => Kind::Uninitialized,
+            Flaw::Index { .. } | Flaw::Texel { .. } => Kind::OutOfBounds,
+        };
+        self.note_at(id, kind, |this| {
+            let place = &this.program.touches[id].place;
+            let (access, variable) =
+                (this.access(id, this.ordinal, lane), (*place.variable).clone());
+            let (path, index, length) = match flaw {
+                Flaw::Uninitialized(word) => {
+                    let path = place.whole.path(word, usize::MAX);
+                    return Fault::UninitializedRead { access, variable, path };
+                }
+                Flaw::Index { which, value, offset } => {
+                    let index = &place.indices[which];
+                    let length = this.regs.get(index.length, lane);
+                    (
+                        place.whole.path(offset, index.depth),
+                        vec![index.value.widen(value)],
+                        vec![length],
+                    )
+                }
+                Flaw::Texel { at, size, axes } => {
+                    (String::new(), at[..axes].into(), size[..axes].into())
+                }
+            };
+            Fault::OutOfBounds { access, variable, path, index, length }
+        });
+    }
+
+    /// This lane's access to the place at `address` races with `rival`.
+    pub(super) fn note_race(&mut self, id: TouchId, lane: u16, address: u32, rival: Record) {
+        let rival_id = race::touch_of(rival);
+        let rival_reads = matches!(self.classes[rival_id], Class::Read | Class::AtomicRead);
+        self.note_at(if rival_reads { rival_id } else { id }, Kind::Race, |this| {
+            let place = &this.program.touches[id].place;
+            let ordinal = match place.space() {
+                Space::Workgroup => this.ordinal,
+                space => this.clocks.of(space).ordinal(rival),
+            };
+            let mut access = this.access(id, this.ordinal, lane);
+            let mut other = this.access(rival_id, ordinal, race::lane_of(rival));
+            if rival_reads {
+                std::mem::swap(&mut access, &mut other);
+            }
+            let path = match place.root {
+                Root::Global(global) if place.space() == Space::Texture => {
+                    this.texel_name(global, address)
+                }
+                Root::Global(global) => {
+                    place.whole.path(address - this.bound[global].start, place.depth)
+                }
+                Root::Registers(_) => String::new(),
+            };
+            Fault::DataRace { access, other, variable: (*place.variable).clone(), path }
+        });
+    }
+}

@@ -1,0 +1,318 @@
+//! Runs one dispatch of a [`Program`], one workgroup after another.
+
+mod bind;
+mod counters;
+mod doubt;
+mod findings;
+mod memory;
+mod race;
+mod strand;
+mod subgroup;
+mod texel;
+mod trace;
+
+use std::cell::Cell;
+
+use naga::{Barrier, BuiltIn};
+
+use crate::lower::Refusal;
+use crate::program::lanes::Registers;
+use crate::program::{Class, Fixed, Op, Program, Reg};
+use crate::resource::Bindings;
+use crate::{Fault, Invocation, Options, Order, Report, Site, Space, limits};
+use bind::{Bound, Store};
+use counters::Tally;
+use doubt::Doubts;
+use findings::Findings;
+use race::Clocks;
+use strand::Strand;
+
+/// Up to this size, a dispatch can afford to run each invocation alone.
+const SMALL_DISPATCH: u64 = 1 << 14;
+
+/// The state of a dispatch.
+struct Machine<'a> {
+    program: &'a Program,
+    options: &'a Options,
+    report: &'a mut Report,
+    regs: Registers<'a>,
+    /// Each distinct buffer, texture and workgroup variable.
+    stores: Vec<Store<'a>>,
+    /// What each of the program's globals refers to.
+    bound: Vec<Bound<'a>>,
+    /// The class of each of the program's touches, under the rules of its language.
+    classes: Vec<Class>,
+    clocks: Clocks,
+    findings: Findings,
+    doubts: Doubts,
+    tally: Tally,
+    hits: memory::Hits,
+    /// How many workgroups ran before this one.
+    ordinal: u64,
+    /// Barriers that this workgroup has passed.
+    phase: u32,
+    /// For each lane that has left the running function, where.
+    returns: Vec<Option<Site>>,
+    /// Work done, in the units of [`Options::work_limit`].
+    work: u64,
+    last_loop: Option<Site>,
+}
+
+/// The dispatch ran out of work, and has been given its finding.
+struct Stopped;
+
+/// Fills in `report`, which already has the dispatch's size.
+pub fn dispatch(
+    program: &Program,
+    bindings: &Bindings,
+    options: &Options,
+    report: &mut Report,
+) -> Result<(), Refusal> {
+    let lanes = program.lanes();
+    let groups = check_size(report.groups, lanes, options)?;
+    let mut cells = vec![0; (program.fixed.len() + program.registers) * lanes];
+    let classes = bind::classes(program, &options.rules);
+    let memories = bind::memories(program, bindings);
+    let mut locked = bind::lock(program, bindings, &memories);
+    let (stores, bound) = bind::bind(program, bindings, &classes, options, &memories, &mut locked)?;
+    let mut machine = Machine {
+        program,
+        options,
+        report,
+        regs: Registers {
+            cells: Cell::from_mut(&mut cells[..]).as_slice_of_cells(),
+            lanes,
+            fixed: program.fixed.len() as i32,
+        },
+        stores,
+        bound,
+        classes,
+        clocks: Clocks::new(program, options.subgroup_size),
+        findings: Findings::new(program),
+        doubts: Doubts::default(),
+        tally: Tally::new(lanes),
+        hits: memory::Hits::default(),
+        ordinal: 0,
+        phase: 0,
+        returns: vec![None; lanes],
+        work: 0,
+        last_loop: None,
+    };
+    let outcome = machine.run_groups(groups);
+    machine.finish();
+    outcome
+}
+
+/// Returns the number of workgroups.
+fn check_size(groups: [u32; 3], lanes: usize, options: &Options) -> Result<u64, String> {
+    let size = options.subgroup_size;
+    if !size.is_power_of_two() || !(4..=128).contains(&size) {
+        return Err(format!("a subgroup size of {size} (use a power of two from 4 to 128)"));
+    }
+    let most = limits::GROUPS_PER_AXIS;
+    if let Some(count) = groups.into_iter().find(|&count| count > most) {
+        return Err(format!("{count} workgroups along one axis (the limit is {most})"));
+    }
+    let groups: u64 = groups.map(u64::from).iter().product();
+    let (invocations, most) = (groups * lanes as u64, limits::DISPATCH_INVOCATIONS);
+    if invocations > most {
+        return Err(format!("a dispatch of {invocations} invocations (the limit is {most})"));
+    }
+    Ok(groups)
+}
+
+/// The position of an index in a grid.
+fn unflatten(index: u64, size: [u32; 3]) -> [u32; 3] {
+    let [x, y, _] = size.map(u64::from);
+    [index % x, index / x % y, index / (x * y)].map(|n| n as u32)
+}
+
+impl Machine<'_> {
+    fn run_groups(&mut self, groups: u64) -> Result<(), Refusal> {
+        let lanes = self.regs.lanes;
+        let width = match self.options.order {
+            Order::LockStep | Order::GroupsReversed => lanes,
+            // Nothing but a subgroup operation lets a kernel rely on its neighbours keeping pace.
+            _ if !self.program.has_subgroup_ops && groups * lanes as u64 <= SMALL_DISPATCH => 1,
+            _ => self.options.subgroup_size as usize,
+        };
+        let starts = (0..lanes).step_by(width);
+        let strands = starts.map(|at| Strand::new(at..lanes.min(at + width), self.program.slots));
+        let mut strands: Vec<_> = strands.collect();
+        if self.options.order == Order::SubgroupsReversed {
+            strands.reverse();
+        }
+        let moving = self.fill_fixed();
+        let limit = self.options.work_limit;
+        let total = limit.saturating_mul(limits::WORK_PER_DISPATCH);
+        for ordinal in 0..groups {
+            // Past the limit, or plainly going to be: there is no point in making anyone wait.
+            let doomed = self.work / 2 > limit && self.work / ordinal > total / groups * 4;
+            if self.work > total || doomed {
+                let Some(site) = self.last_loop else {
+                    return Err(format!("a dispatch of more than {total} units of work").into());
+                };
+                self.step_limit(site, 0, self.report.counters.steps);
+                break;
+            }
+            self.start_group(ordinal, &moving);
+            let outcome = self.run_group(&mut strands);
+            self.tally.end_group(&mut self.report.counters);
+            if outcome.is_err() {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    /// Fills the fixed registers, and returns those that follow the workgroup: each with its
+    /// axis, what one workgroup along it adds, and its value in the first.
+    fn fill_fixed(&self) -> Vec<(Reg, usize, u32, Vec<u32>)> {
+        let mut moving = Vec::new();
+        for (&fixed, i) in self.program.fixed.iter().zip(1..) {
+            let row = self.regs.row(-i);
+            let word = match fixed {
+                Fixed::Constant(word) => word,
+                Fixed::Uniform { global, offset } => {
+                    let Bound { store, start, .. } = self.bound[global];
+                    let words = &self.stores[store].words;
+                    words.get((start + offset) as usize).copied().unwrap_or(0)
+                }
+                Fixed::Length { global, offset, stride } => {
+                    self.bound[global].words.saturating_sub(offset) / stride
+                }
+                Fixed::Input(input, axis) => {
+                    row.iter()
+                        .zip(0..)
+                        .for_each(|(cell, lane)| cell.set(self.input(input, axis, lane)));
+                    let stride = match input {
+                        BuiltIn::GlobalInvocationId => self.program.workgroup_size[axis],
+                        BuiltIn::WorkGroupId => 1,
+                        _ => continue,
+                    };
+                    if self.report.groups[axis] > 1 {
+                        moving.push((-i, axis, stride, row.iter().map(Cell::get).collect()));
+                    }
+                    continue;
+                }
+            };
+            row.iter().for_each(|cell| cell.set(word));
+        }
+        moving
+    }
+
+    /// The value of a built-in input in the first workgroup.
+    fn input(&self, input: BuiltIn, axis: usize, lane: u32) -> u32 {
+        let (size, subgroup) = (self.program.workgroup_size, self.options.subgroup_size);
+        match input {
+            BuiltIn::GlobalInvocationId | BuiltIn::LocalInvocationId => {
+                unflatten(lane.into(), size)[axis]
+            }
+            BuiltIn::LocalInvocationIndex => lane,
+            BuiltIn::WorkGroupSize => size[axis],
+            BuiltIn::NumWorkGroups => self.report.groups[axis],
+            BuiltIn::NumSubgroups => (self.regs.lanes as u32).div_ceil(subgroup),
+            BuiltIn::SubgroupId => lane / subgroup,
+            BuiltIn::SubgroupSize => subgroup,
+            BuiltIn::SubgroupInvocationId => lane % subgroup,
+            _ => 0,
+        }
+    }
+
+    fn start_group(&mut self, ordinal: u64, moving: &[(Reg, usize, u32, Vec<u32>)]) {
+        self.ordinal = ordinal;
+        self.phase = 0;
+        let group = self.group(ordinal);
+        for (reg, axis, stride, first) in moving {
+            let cells = self.regs.row(*reg).iter().zip(first);
+            let offset = group[*axis] * stride;
+            cells.for_each(|(cell, first)| cell.set(first + offset));
+        }
+        for store in self.stores.iter_mut().filter(|s| s.space == Space::Workgroup) {
+            store.words.fill(0);
+            store.written.fill(false);
+            self.work += store.words.len() as u64 / 8;
+        }
+        self.clocks.start_group(ordinal);
+        self.doubts.clear();
+        self.report.counters.invocations += self.regs.lanes as u64;
+        self.work += 50 + self.regs.lanes as u64 * 2;
+    }
+
+    fn run_group(&mut self, strands: &mut [Strand]) -> Result<(), Stopped> {
+        // Narrow strands take longer over the same kernel, so together they are allowed more.
+        let limit = self.options.work_limit;
+        let deadline = self.work.saturating_add(limit.saturating_mul(strands.len().min(16) as u64));
+        strands.iter_mut().for_each(Strand::restart);
+        let started = self.work;
+        loop {
+            for strand in strands.iter_mut() {
+                self.run(strand, started, deadline.min(self.work.saturating_add(limit)))?;
+            }
+            let Some(first) = strands.iter().find(|strand| strand.barrier.is_some()) else {
+                return Ok(());
+            };
+            if let Some(&Op::Barrier(spaces, site)) = first.barrier.map(|at| &self.program.ops[at])
+            {
+                self.barrier(spaces, site, first, strands);
+            }
+        }
+    }
+
+    /// Checks that every lane waits where `first` does. If not, the barrier still orders memory,
+    /// so that one mistake is not reported again as a race.
+    fn barrier(&mut self, spaces: Barrier, site: Site, first: &Strand, strands: &[Strand]) {
+        let here = || strands.iter().filter(|strand| strand.waits_with(first));
+        let arrived: usize = here().map(|strand| strand.lanes.list().len()).sum();
+        if arrived != self.regs.lanes {
+            self.note(findings::Key::Barrier(site), |this| {
+                let present = |lane| here().any(|strand| strand.lanes.mask().contains(lane));
+                let missing = (0..this.regs.lanes).find(|&lane| !present(lane)).unwrap_or(0);
+                Fault::DivergentBarrier {
+                    site,
+                    arrived: arrived as u32,
+                    missing: this.invocation(this.ordinal, missing as u16),
+                    returned_at: this.returns[missing],
+                }
+            });
+            self.work += 40;
+        }
+        self.clocks.barrier(spaces);
+        self.phase = self.phase.saturating_add(1);
+    }
+
+    fn step_limit(&mut self, site: Site, lane: u16, steps: u64) {
+        self.note(findings::Key::StepLimit, |this| Fault::StepLimit {
+            site,
+            invocation: this.invocation(this.ordinal, lane),
+            steps,
+        });
+    }
+
+    /// The id of the workgroup that runs after this many others.
+    fn group(&self, ordinal: u64) -> [u32; 3] {
+        let groups = self.report.groups;
+        let id = unflatten(ordinal, groups);
+        match self.options.order {
+            Order::GroupsReversed => [0, 1, 2].map(|axis| groups[axis] - 1 - id[axis]),
+            _ => id,
+        }
+    }
+
+    fn invocation(&self, ordinal: u64, lane: u16) -> Invocation {
+        let size = self.program.workgroup_size;
+        let (group, local) = (self.group(ordinal), unflatten(lane.into(), size));
+        let global = [0, 1, 2].map(|axis| group[axis] * size[axis] + local[axis]);
+        Invocation { group, local, global }
+    }
+
+    fn finish(self) {
+        let mut classes = self.classes.iter();
+        self.report.order_may_matter =
+            classes.any(|c| matches!(c, Class::AtomicRead | Class::AtomicWrite));
+        if self.options.keep_written {
+            let outputs = self.stores.iter().filter(|store| store.space != Space::Workgroup);
+            outputs.for_each(|store| store.append_written(&mut self.report.written));
+        }
+    }
+}

@@ -1,0 +1,227 @@
+//! The interpreter's loop: runs some lanes in lock-step until they reach a barrier or end.
+
+use std::ops::Range;
+
+use super::{Machine, Stopped};
+use crate::Site;
+use crate::program::lanes::{Lanes, Mask, agreed};
+use crate::program::{Action, Move, Op};
+
+/// Lanes that run together: a whole workgroup, a subgroup, or one invocation.
+pub struct Strand {
+    all: Range<usize>,
+    full: Mask,
+    next: usize,
+    pub lanes: Lanes,
+    parked: Vec<Mask>,
+    /// For each slot, the loop that owns it.
+    loops: Vec<Loop>,
+    /// The operation at which it waits.
+    pub barrier: Option<usize>,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Loop {
+    iterations: u64,
+    /// The work done by the end of its first iteration.
+    started: u64,
+    site: Site,
+}
+
+impl Strand {
+    pub fn new(all: Range<usize>, slots: usize) -> Self {
+        Self {
+            full: Mask::of(all.clone()),
+            all,
+            next: 0,
+            lanes: Lanes::default(),
+            parked: vec![Mask::default(); slots],
+            loops: vec![Loop::default(); slots],
+            barrier: None,
+        }
+    }
+
+    pub fn restart(&mut self) {
+        self.next = 0;
+        if self.lanes.list().len() != self.all.len() {
+            self.lanes.set(self.full);
+        }
+    }
+
+    /// Whether both wait at one barrier, in the same iteration of every loop around it.
+    pub fn waits_with(&self, other: &Self) -> bool {
+        let mut loops = self.loops.iter().zip(&other.loops);
+        self.barrier == other.barrier && loops.all(|(a, b)| a.iterations == b.iterations)
+    }
+}
+
+impl Machine<'_> {
+    /// `started` is the work done when the workgroup started.
+    pub(super) fn run(
+        &mut self,
+        strand: &mut Strand,
+        started: u64,
+        deadline: u64,
+    ) -> Result<(), Stopped> {
+        let (ops, resumed) = (&self.program.ops[..], self.work);
+        if strand.next == 0 && self.program.has_barriers {
+            self.returns[strand.all.clone()].fill(None);
+        }
+        strand.barrier = None;
+        self.work += 20;
+        while let Some(op) = ops.get(strand.next) {
+            strand.next += 1;
+            let lanes = &strand.lanes;
+            if self.doubts.any() {
+                self.follow_doubts(op, lanes);
+            }
+            match *op {
+                Op::Map(ref map) => {
+                    (map.kernel.run)(map, &self.regs, lanes);
+                    self.tally.steps += 1;
+                    self.work += 4 + lanes.width() * u64::from(map.kernel.cost) / 8;
+                }
+                Op::Copy(ref copy) => self.copy(copy, lanes),
+                Op::Control { action, slot, skip } => {
+                    self.control(strand, action, slot);
+                    if strand.lanes.is_empty() {
+                        strand.next = skip;
+                    }
+                }
+                Op::Repeat { top, slot, site } => {
+                    let this = &mut strand.loops[slot];
+                    if this.iterations == 0 {
+                        (this.started, this.site) = (self.work, site);
+                        self.last_loop = Some(site);
+                    }
+                    this.iterations += 1;
+                    self.tally.steps += 1;
+                    self.work += 4;
+                    if self.work > deadline {
+                        let alone = strand.all.len() < self.regs.lanes;
+                        self.give_up(strand, if alone { resumed } else { started });
+                        return Err(Stopped);
+                    }
+                    strand.next = top;
+                }
+                Op::Barrier(..) => {
+                    self.tally.steps += 1;
+                    strand.barrier = Some(strand.next - 1);
+                    break;
+                }
+                Op::Fence(spaces) => {
+                    self.clocks.fence(spaces);
+                    self.work += 6;
+                }
+                Op::SubgroupBarrier => {
+                    self.clocks.subgroup_barrier(lanes.list());
+                    self.work += 10 + lanes.list().len() as u64 * 2;
+                }
+                Op::Load(touch, out) => self.load(touch, out, lanes),
+                Op::Store(touch, ref values) => self.store(touch, values, lanes),
+                Op::Atomic(touch, ref atomic) => self.atomic(touch, atomic, lanes),
+                Op::Texel(ref texel) => self.texel(texel, lanes),
+                Op::Sample(ref sample) => self.sample(sample, lanes),
+                Op::Measure { global, level, out } => self.measure(global, level, out, lanes),
+                Op::Subgroup { what, value, out } => self.collective(what, value, out, lanes),
+            }
+        }
+        self.work += self.tally.settle(&strand.lanes);
+        Ok(())
+    }
+
+    /// Blames the innermost loop that has been running for most of the time, since a short loop
+    /// inside an endless one is innocent.
+    fn give_up(&mut self, strand: &Strand, since: u64) {
+        let running = || strand.loops.iter().filter(|this| this.iterations > 0);
+        let guilty = running().rfind(|this| self.work - this.started >= (self.work - since) / 2);
+        let site = guilty.or(running().next()).map(|this| this.site);
+        let lane = strand.lanes.list()[0];
+        self.tally.settle(&strand.lanes);
+        self.step_limit(site.unwrap_or_default(), lane, self.tally.steps_of(lane));
+    }
+
+    fn copy(&mut self, copy: &Move, lanes: &Lanes) {
+        let (regs, span) = (self.regs, lanes.span());
+        let one_by_one = span.len() == 1 || lanes.is_sparse() || copy.masked && lanes.has_gaps();
+        for i in 0..copy.count {
+            let (to, from) = (copy.to + i, copy.from + i * copy.step);
+            if one_by_one {
+                let (to, from) = (regs.row(to), regs.row(from));
+                for &lane in lanes.list() {
+                    to[usize::from(lane)].set(from[usize::from(lane)].get());
+                }
+            } else {
+                let pairs = regs.part(to, span).iter().zip(regs.part(from, span));
+                pairs.for_each(|(to, from)| to.set(from.get()));
+            }
+        }
+        let each = if one_by_one { lanes.list().len() / 2 } else { span.len() / 8 };
+        self.work += 2 + copy.count as u64 * (2 + each as u64);
+    }
+
+    fn control(&mut self, strand: &mut Strand, action: Action, slot: usize) {
+        let (lanes, parked) = (&strand.lanes, &mut strand.parked[slot]);
+        self.work += 5;
+        let active = match action {
+            Action::Split { condition, keep } => {
+                self.tally.steps += 1;
+                self.work += lanes.width() / 8;
+                let all = match lanes.is_sparse() {
+                    true => {
+                        let stays = |&lane| (self.regs.get(condition, lane) != 0) == keep;
+                        lanes.list().iter().all(stays).then_some(keep)
+                    }
+                    false => agreed(self.regs.part(condition, lanes.span())),
+                };
+                let staying = match all {
+                    Some(all) if all == keep => return,
+                    Some(_) => Mask::default(),
+                    None => {
+                        self.work += lanes.span().len() as u64 / 2;
+                        lanes.mask().select(self.regs.row(condition), keep)
+                    }
+                };
+                let leaving = lanes.mask().without(&staying);
+                if leaving.is_empty() {
+                    return;
+                }
+                *parked = parked.with(&leaving);
+                staying
+            }
+            Action::Leave | Action::Return(_) => {
+                if let Action::Return(site) = action {
+                    self.set_returns(lanes, Some(site));
+                }
+                *parked = parked.with(lanes.mask());
+                Mask::default()
+            }
+            Action::Swap => std::mem::replace(parked, *lanes.mask()),
+            Action::Admit(condition) => {
+                self.work += strand.all.len() as u64 / 2;
+                let admitted = parked.select(self.regs.row(condition), true);
+                *parked = parked.without(&admitted);
+                lanes.mask().with(&admitted)
+            }
+            Action::Join | Action::EndCall => {
+                strand.loops[slot].iterations = 0;
+                if parked.is_empty() {
+                    return;
+                }
+                lanes.mask().with(&std::mem::take(parked))
+            }
+        };
+        self.work += 20 + self.tally.settle(lanes);
+        strand.lanes.set(active);
+        if let Action::EndCall = action {
+            self.set_returns(&strand.lanes, None);
+        }
+    }
+
+    fn set_returns(&mut self, lanes: &Lanes, site: Option<Site>) {
+        if self.program.has_barriers {
+            lanes.list().iter().for_each(|&lane| self.returns[usize::from(lane)] = site);
+            self.work += lanes.list().len() as u64;
+        }
+    }
+}

@@ -1,0 +1,50 @@
+//! Operations across the active lanes of each subgroup.
+
+use naga::CollectiveOperation::{ExclusiveScan, InclusiveScan, Reduce};
+
+use super::Machine;
+use crate::program::lanes::Lanes;
+use crate::program::{Collective, Reg};
+
+impl Machine<'_> {
+    pub(super) fn collective(&mut self, what: Collective, value: Reg, out: Reg, lanes: &Lanes) {
+        let (regs, size) = (self.regs, self.options.subgroup_size as u16);
+        self.tally.steps += 1;
+        self.work += 15 + lanes.list().len() as u64 * 5;
+        for members in lanes.list().chunk_by(|a, b| a ^ b < size) {
+            let give_all = |reg, word| members.iter().for_each(|&lane| regs.set(reg, lane, word));
+            let first = members[0] & !(size - 1);
+            match what {
+                Collective::Ballot => {
+                    let voters = members.iter().filter(|&&lane| regs.get(value, lane) != 0);
+                    let ballot = voters.fold(0u128, |ballot, lane| ballot | 1 << (lane - first));
+                    (0..4).for_each(|i| give_all(out + i, (ballot >> (32 * i)) as u32));
+                }
+                Collective::First => give_all(out, regs.get(value, members[0])),
+                Collective::Shuffle(source, operand) => {
+                    for &lane in members {
+                        let source = source((lane - first).into(), regs.get(operand, lane));
+                        let source = (source < size.into()).then(|| first + source as u16);
+                        // What an inactive lane gives is indeterminate.
+                        let source = source.filter(|&source| lanes.mask().contains(source.into()));
+                        regs.set(out, lane, source.map_or(0, |source| regs.get(value, source)));
+                    }
+                }
+                Collective::Fold(kind, combine, mut total) => {
+                    for &lane in members {
+                        let before = total;
+                        total = combine(total, regs.get(value, lane));
+                        match kind {
+                            ExclusiveScan => regs.set(out, lane, before),
+                            InclusiveScan => regs.set(out, lane, total),
+                            Reduce => {}
+                        }
+                    }
+                    if kind == Reduce {
+                        give_all(out, total);
+                    }
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,197 @@
+//! Lowers expressions, each once, at the statement that emits it.
+
+use std::rc::Rc;
+
+use naga::{Expression as E, Handle, Literal, RelationalFunction, ScalarKind};
+
+use super::{Data, Frame, Lowerer, Result, Value, operator, variant_name};
+use crate::program::kernel::kernel;
+use crate::program::{Integer, Place, Reg};
+
+impl<'a> Lowerer<'a> {
+    pub(super) fn value(&mut self, frame: &mut Frame<'a>, handle: Handle<E>) -> Result<Value> {
+        match &frame.values[handle.index()] {
+            Some(value) => Ok(value.clone()),
+            // Constants, arguments and variables are never emitted.
+            None => self.nested(|this| this.emit(frame, handle)),
+        }
+    }
+
+    pub(super) fn emit(&mut self, frame: &mut Frame<'a>, handle: Handle<E>) -> Result<Value> {
+        self.code.effort += 1;
+        let value = self.evaluate(frame, handle)?;
+        frame.values[handle.index()] = Some(value.clone());
+        Ok(value)
+    }
+
+    pub(super) fn data(&mut self, frame: &mut Frame<'a>, handle: Handle<E>) -> Result<Data> {
+        match self.value(frame, handle)? {
+            Value::Data(data) => Ok(data),
+            Value::Place(_) => self.refuse("a pointer used as a value"),
+        }
+    }
+
+    pub(super) fn scalar(&mut self, frame: &mut Frame<'a>, handle: Handle<E>) -> Result<Reg> {
+        Ok(self.data(frame, handle)?[0])
+    }
+
+    pub(super) fn integer(&mut self, frame: &mut Frame<'a>, handle: Handle<E>) -> Result<Integer> {
+        Ok(Integer {
+            reg: self.scalar(frame, handle)?,
+            signed: self.kind_of(frame, handle) == ScalarKind::Sint,
+        })
+    }
+
+    pub(super) fn place(&mut self, frame: &mut Frame<'a>, handle: Handle<E>) -> Result<Rc<Place>> {
+        match self.value(frame, handle)? {
+            Value::Place(place) => Ok(place),
+            Value::Data(_) => self.refuse("a value used as a pointer"),
+        }
+    }
+
+    fn evaluate(&mut self, frame: &mut Frame<'a>, handle: Handle<E>) -> Result<Value> {
+        let function: &'a naga::Function = frame.function;
+        let expression = &function.expressions[handle];
+        Ok(Value::Data(match *expression {
+            E::FunctionArgument(index) => return Ok(frame.arguments[index as usize].clone()),
+            E::GlobalVariable(global) => return self.global(global).map(Value::Place),
+            E::LocalVariable(local) => {
+                return Ok(Value::Place(frame.locals[local.index()].clone()));
+            }
+            E::Access { base, index } => {
+                let index = self.integer(frame, index)?;
+                return self.access(frame, base, index);
+            }
+            E::AccessIndex { base, index } => {
+                let reg = self.code.constant(index);
+                return self.access(frame, base, Integer { reg, signed: false });
+            }
+            E::Literal(_)
+            | E::Constant(_)
+            | E::ZeroValue(_)
+            | E::Compose { .. }
+            | E::Splat { .. } => self.construct(expression, |this, part| this.data(frame, part))?,
+            E::Swizzle { size, vector, pattern } => {
+                let vector = self.data(frame, vector)?;
+                pattern[..size as usize].iter().map(|&c| vector[c as usize]).collect()
+            }
+            E::Load { pointer } => {
+                let place = self.place(frame, pointer)?;
+                self.load(&place)?
+            }
+            E::ArrayLength(array) => {
+                let array = self.place(frame, array)?;
+                [self.length(&array)?].into()
+            }
+            E::Unary { op, expr } => {
+                let value = self.data(frame, expr)?;
+                self.code.zip(operator::unary(op, self.kind_of(frame, expr)), &[&value])
+            }
+            E::Binary { op, left, right } => {
+                let values = [self.data(frame, left)?, self.data(frame, right)?];
+                let types = [left, right].map(|side| self.type_of(frame, side));
+                self.binary(op, types, values)
+            }
+            E::Select { condition, accept, reject } => {
+                let condition = self.data(frame, condition)?;
+                let (accept, reject) = (self.data(frame, accept)?, self.data(frame, reject)?);
+                self.code.zip(operator::SELECT, &[&condition, &accept, &reject])
+            }
+            E::Relational { fun, argument } => {
+                let value = self.data(frame, argument)?;
+                match fun {
+                    RelationalFunction::All => [self.code.reduce(operator::AND, &value)].into(),
+                    RelationalFunction::Any => [self.code.reduce(operator::OR, &value)].into(),
+                    RelationalFunction::IsNan => {
+                        self.code.zip(kernel!(|a: f32| a.is_nan()), &[&value])
+                    }
+                    RelationalFunction::IsInf => {
+                        self.code.zip(kernel!(|a: f32| a.is_infinite()), &[&value])
+                    }
+                }
+            }
+            E::Math { fun, arg, arg1, arg2, arg3 } => {
+                let given = [Some(arg), arg1, arg2, arg3].into_iter().flatten();
+                let args = given.map(|arg| self.data(frame, arg)).collect::<Result<Vec<_>>>()?;
+                let args: Vec<&[Reg]> = args.iter().map(|arg| &arg[..]).collect();
+                self.math(fun, self.type_of(frame, arg), &args)?
+            }
+            E::As { expr, target } => {
+                self.scalar_shape(target, false)?;
+                let value = self.data(frame, expr)?;
+                match operator::conversion(self.kind_of(frame, expr), target.kind) {
+                    Some(kernel) => self.code.zip(kernel, &[&value]),
+                    None => value,
+                }
+            }
+            E::Bitcast { expr, ty } => {
+                self.scalars(&self.module.types[ty].inner)?;
+                self.data(frame, expr)?
+            }
+            E::ImageLoad { .. } | E::ImageSample { .. } | E::ImageQuery { .. } => {
+                self.image_expression(frame, handle)?
+            }
+            _ => return self.refuse(format!("the expression {}", variant_name(expression))),
+        }))
+    }
+
+    fn access(&mut self, frame: &mut Frame<'a>, base: Handle<E>, index: Integer) -> Result<Value> {
+        match self.value(frame, base)? {
+            Value::Place(place) => Ok(Value::Place(Rc::new(self.step(&place, index)?))),
+            Value::Data(values) => {
+                let name = match frame.function.expressions[base] {
+                    E::Constant(constant) => self.module.constants[constant].name.as_ref(),
+                    E::FunctionArgument(i) => frame.function.arguments[i as usize].name.as_ref(),
+                    _ => frame.function.named_expressions.get(&base),
+                };
+                let ty = self.type_of(frame, base);
+                self.element(&values, ty, name, index).map(Value::Data)
+            }
+        }
+    }
+
+    /// Lowers one of the module's constant expressions, which naga has already evaluated.
+    pub(super) fn constant(&mut self, handle: Handle<E>) -> Result<Data> {
+        if let Some(data) = self.constants.get(&handle) {
+            return Ok(data.clone());
+        }
+        let expression = &self.module.global_expressions[handle];
+        let data = self.nested(|this| this.construct(expression, Self::constant))?;
+        self.constants.insert(handle, data.clone());
+        Ok(data)
+    }
+
+    /// Lowers an expression that only gathers scalars.
+    fn construct(
+        &mut self,
+        expression: &E,
+        mut part: impl FnMut(&mut Self, Handle<E>) -> Result<Data>,
+    ) -> Result<Data> {
+        Ok(match *expression {
+            E::Literal(literal) => {
+                let word = match literal {
+                    Literal::F32(value) => value.to_bits(),
+                    Literal::U32(value) => value,
+                    Literal::I32(value) => value as u32,
+                    Literal::Bool(value) => value.into(),
+                    _ => return self.refuse(format!("a {}-bit number", literal.width() * 8)),
+                };
+                [self.code.constant(word)].into()
+            }
+            E::Constant(constant) => self.constant(self.module.constants[constant].init)?,
+            E::ZeroValue(ty) => {
+                let count = self.scalars(&self.module.types[ty].inner)?;
+                vec![self.code.constant(0); count].into()
+            }
+            E::Splat { size, value } => vec![part(self, value)?[0]; size as usize].into(),
+            E::Compose { ty, ref components } => {
+                let mut scalars = Vec::with_capacity(self.scalars(&self.module.types[ty].inner)?);
+                for &component in components {
+                    scalars.extend_from_slice(&part(self, component)?);
+                }
+                scalars.into()
+            }
+            _ => return self.refuse(format!("the constant {}", variant_name(expression))),
+        })
+    }
+}

@@ -1,0 +1,224 @@
+//! Lowers one entry point of a naga module to a [`Program`].
+
+mod builder;
+mod expression;
+mod geometry;
+mod image;
+mod math;
+mod operator;
+mod place;
+mod statement;
+mod subgroup;
+mod types;
+
+use std::collections::HashMap;
+use std::rc::Rc;
+use std::sync::Arc;
+
+use naga::valid::{FunctionInfo, ModuleInfo};
+use naga::{Expression, GlobalVariable, Handle, Module, TypeInner};
+
+use crate::program::shape::Shape;
+use crate::program::{Fixed, Place, Program, Reg};
+use crate::{Site, limits};
+use builder::Builder;
+
+/// Why a valid kernel cannot be run.
+#[derive(Clone, Debug)]
+pub struct Refusal {
+    pub what: String,
+    pub site: Option<Site>,
+}
+
+type Result<T> = std::result::Result<T, Refusal>;
+
+/// The scalars of a value, in order, without padding.
+type Data = Rc<[Reg]>;
+
+/// What an expression stands for.
+#[derive(Clone)]
+enum Value {
+    Data(Data),
+    /// A pointer, a texture or a sampler.
+    Place(Rc<Place>),
+}
+
+struct Lowerer<'a> {
+    module: &'a Module,
+    info: &'a ModuleInfo,
+    /// For each global variable, its index in the module that the caller knows.
+    original_indices: &'a [u32],
+    code: Builder,
+    shapes: HashMap<(Handle<naga::Type>, types::Layout), Arc<Shape>>,
+    constants: HashMap<Handle<Expression>, Data>,
+    globals: HashMap<Handle<GlobalVariable>, Rc<Place>>,
+    /// The source of what is being lowered.
+    site: Site,
+    /// The first known site of the innermost loop.
+    loop_site: Option<Site>,
+    nesting: usize,
+    /// Words of private and function variables that are alive.
+    variable_words: u32,
+}
+
+/// One inlined call.
+struct Frame<'a> {
+    function: &'a naga::Function,
+    info: &'a FunctionInfo,
+    arguments: Vec<Value>,
+    locals: Vec<Rc<Place>>,
+    values: Vec<Option<Value>>,
+    /// Where the result goes.
+    result: Reg,
+    on_return: statement::Exit,
+    on_break: statement::Exit,
+    on_continue: statement::Exit,
+}
+
+pub fn lower(
+    module: &Module,
+    info: &ModuleInfo,
+    entry_index: usize,
+    original_indices: &[u32],
+) -> Result<Program> {
+    let mut lowerer = Lowerer {
+        module,
+        info,
+        original_indices,
+        code: Builder::default(),
+        shapes: HashMap::new(),
+        constants: HashMap::new(),
+        globals: HashMap::new(),
+        site: Site::default(),
+        loop_site: None,
+        nesting: 0,
+        variable_words: 0,
+    };
+    lowerer.entry_point(entry_index)?;
+    Ok(lowerer.code.program)
+}
+
+impl<'a> Lowerer<'a> {
+    fn entry_point(&mut self, index: usize) -> Result<()> {
+        let entry = &self.module.entry_points[index];
+        let info = self.info.get_entry_point(index);
+        let lanes: u128 = entry.workgroup_size.map(u128::from).iter().product();
+        if lanes == 0 || lanes > limits::WORKGROUP_INVOCATIONS.into() {
+            let most = limits::WORKGROUP_INVOCATIONS;
+            return self
+                .refuse(format!("a workgroup of {lanes} invocations (the limit is {most})"));
+        }
+        self.code.program.workgroup_size = entry.workgroup_size;
+
+        // Private variables must outlive every block, so they get the first registers.
+        for (handle, _) in self.module.global_variables.iter() {
+            if !info[handle].is_empty() {
+                self.global(handle)?;
+            }
+        }
+        let mut arguments = Vec::new();
+        for argument in &entry.function.arguments {
+            let mut scalars = Vec::new();
+            self.input(argument.ty, argument.binding.as_ref(), &mut scalars)?;
+            arguments.push(Value::Data(scalars.into()));
+        }
+        self.call(&entry.function, info, arguments)?;
+
+        let program = &self.code.program;
+        let bytes = (program.registers + program.fixed.len()) as u64 * lanes as u64 * 4;
+        if bytes > limits::REGISTER_BYTES {
+            self.site = Site::default();
+            let most = limits::REGISTER_BYTES >> 20;
+            return self.refuse(format!("more than {most} MiB of live values in one workgroup"));
+        }
+        Ok(())
+    }
+
+    fn input(
+        &mut self,
+        ty: Handle<naga::Type>,
+        binding: Option<&naga::Binding>,
+        scalars: &mut Vec<Reg>,
+    ) -> Result<()> {
+        use naga::BuiltIn as B;
+        match (binding, &self.module.types[ty].inner) {
+            (Some(&naga::Binding::BuiltIn(input)), inner) => {
+                let (B::GlobalInvocationId
+                | B::LocalInvocationId
+                | B::LocalInvocationIndex
+                | B::WorkGroupId
+                | B::WorkGroupSize
+                | B::NumWorkGroups
+                | B::NumSubgroups
+                | B::SubgroupId
+                | B::SubgroupSize
+                | B::SubgroupInvocationId) = input
+                else {
+                    return self.refuse(format!("the built-in input {input:?}"));
+                };
+                let axes = 0..self.scalars(inner)?;
+                scalars.extend(axes.map(|axis| self.code.fixed(Fixed::Input(input, axis))));
+                Ok(())
+            }
+            (None, TypeInner::Struct { members, .. }) => members
+                .iter()
+                .try_for_each(|member| self.input(member.ty, member.binding.as_ref(), scalars)),
+            _ => self.refuse("an input that is not built in"),
+        }
+    }
+
+    fn refuse<T>(&self, what: impl Into<String>) -> Result<T> {
+        Err(Refusal {
+            what: what.into(),
+            site: (self.site != Site::default()).then_some(self.site),
+        })
+    }
+
+    /// Moves on to the source at `span`. What has no span belongs with what came before it.
+    fn enter(&mut self, span: naga::Span) -> Result<()> {
+        if span.is_defined() {
+            self.site = span.into();
+            self.loop_site.get_or_insert(self.site);
+        }
+        if self.code.is_too_big() {
+            self.site = Site::default();
+            let most = limits::OPERATIONS;
+            return self.refuse(format!("more than {most} operations once functions are inlined"));
+        }
+        Ok(())
+    }
+
+    /// Guards a recursion, so that no module can overflow the stack.
+    fn nested<T>(&mut self, inner: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+        if self.nesting == limits::NESTING {
+            let most = limits::NESTING;
+            return self.refuse(format!("nesting more than {most} levels deep"));
+        }
+        self.nesting += 1;
+        let result = inner(self);
+        self.nesting -= 1;
+        result
+    }
+
+    fn type_of(&self, frame: &Frame<'a>, expression: Handle<Expression>) -> &'a TypeInner {
+        let info: &'a FunctionInfo = frame.info;
+        info[expression].ty.inner_with(&self.module.types)
+    }
+
+    fn kind_of(&self, frame: &Frame<'a>, expression: Handle<Expression>) -> naga::ScalarKind {
+        let kind = self.type_of(frame, expression).scalar_kind();
+        kind.unwrap_or(naga::ScalarKind::Uint)
+    }
+}
+
+/// The name of a variant, from its `Debug` form.
+fn variant_name(value: &impl std::fmt::Debug) -> String {
+    let text = format!("{value:?}");
+    text.chars().take_while(|c| c.is_alphanumeric()).collect()
+}
+
+impl From<String> for Refusal {
+    fn from(what: String) -> Self {
+        Self { what, site: None }
+    }
+}

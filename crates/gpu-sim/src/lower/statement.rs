@@ -1,0 +1,291 @@
+//! Lowers statements: control flow becomes operations on the set of active lanes.
+
+use std::rc::Rc;
+
+use naga::valid::FunctionInfo;
+use naga::{AtomicFunction, Barrier, Block, Expression, Handle, Statement as S, SwitchValue};
+
+use super::builder::run_of;
+use super::operator::{EQUAL, OR};
+use super::place::private;
+use super::{Data, Frame, Lowerer, Result, Value, variant_name};
+use crate::program::kernel::kernel;
+use crate::program::{Action, Class, Op, Reg};
+
+/// Where the lanes wait that leave by `break`, `continue` or `return`.
+#[derive(Clone, Copy, Default)]
+pub struct Exit {
+    slot: usize,
+    used: bool,
+}
+
+impl Exit {
+    fn take(&mut self) -> usize {
+        self.used = true;
+        self.slot
+    }
+}
+
+impl<'a> Lowerer<'a> {
+    fn open_exit(&mut self) -> Exit {
+        Exit { slot: self.code.open_slot(), used: false }
+    }
+
+    /// Inlines a call, and returns its result.
+    pub(super) fn call(
+        &mut self,
+        function: &'a naga::Function,
+        info: &'a FunctionInfo,
+        arguments: Vec<Value>,
+    ) -> Result<Data> {
+        self.code.effort += 16 + function.expressions.len();
+        let count = match &function.result {
+            Some(result) => self.scalars(&self.module.types[result.ty].inner)?,
+            None => 0,
+        };
+        let mut frame = Frame {
+            function,
+            info,
+            arguments,
+            locals: Vec::new(),
+            values: vec![None; function.expressions.len()],
+            result: self.code.allocate(count),
+            on_return: self.open_exit(),
+            on_break: Exit::default(),
+            on_continue: Exit::default(),
+        };
+        let (mark, variable_words) = (self.code.mark(), self.variable_words);
+        for (handle, local) in function.local_variables.iter() {
+            self.enter(function.local_variables.get_span(handle))?;
+            let init = local.init.map(|init| self.data(&mut frame, init)).transpose()?;
+            let place = self.declare(private(local.name.as_ref()), local.ty, init)?;
+            frame.locals.push(Rc::new(place));
+        }
+        self.statements(&mut frame, &function.body)?;
+        self.code.close_slot(frame.on_return.used.then_some(Action::EndCall));
+        self.code.release(mark);
+        self.variable_words = variable_words;
+        Ok(run_of(frame.result, count))
+    }
+
+    fn block(&mut self, frame: &mut Frame<'a>, block: &'a Block) -> Result<()> {
+        let mark = self.code.mark();
+        self.statements(frame, block)?;
+        self.code.release(mark);
+        Ok(())
+    }
+
+    fn statements(&mut self, frame: &mut Frame<'a>, block: &'a Block) -> Result<()> {
+        self.nested(|this| {
+            for (statement, &span) in block.span_iter() {
+                this.code.effort += 1;
+                this.enter(span)?;
+                this.statement(frame, statement, span)?;
+            }
+            Ok(())
+        })
+    }
+
+    fn statement(
+        &mut self,
+        frame: &mut Frame<'a>,
+        statement: &'a S,
+        span: naga::Span,
+    ) -> Result<()> {
+        match *statement {
+            S::Block(ref block) => self.block(frame, block),
+            S::If { condition, ref accept, ref reject } => {
+                let condition = self.scalar(frame, condition)?;
+                self.branch(frame, condition, accept, reject)
+            }
+            S::Switch { selector, ref cases } => {
+                let selector = self.scalar(frame, selector)?;
+                self.switch(frame, selector, cases)
+            }
+            S::Loop { ref body, ref continuing, break_if } => {
+                self.repeat(frame, [body, continuing], break_if, span)
+            }
+            S::Call { function, ref arguments, result } => {
+                let arguments =
+                    arguments.iter().map(|&a| self.value(frame, a)).collect::<Result<_>>()?;
+                let value =
+                    self.call(&self.module.functions[function], &self.info[function], arguments)?;
+                frame.define(result, value);
+                Ok(())
+            }
+            _ => self.simple_statement(frame, statement),
+        }
+    }
+
+    /// Kept out of line, so that the frames of the recursion through blocks stay small.
+    #[inline(never)]
+    fn simple_statement(&mut self, frame: &mut Frame<'a>, statement: &'a S) -> Result<()> {
+        match *statement {
+            S::Emit(ref range) => {
+                for handle in range.clone() {
+                    self.enter(frame.function.expressions.get_span(handle))?;
+                    self.emit(frame, handle)?;
+                }
+            }
+            S::Break => self.code.control(Action::Leave, frame.on_break.take()),
+            S::Continue => self.code.control(Action::Leave, frame.on_continue.take()),
+            S::Return { value } => {
+                if let Some(value) = value {
+                    let value = self.data(frame, value)?;
+                    self.code.copy(frame.result, &value, true);
+                }
+                let last = frame.function.body.last();
+                if !last.is_some_and(|last| std::ptr::eq(last, statement)) {
+                    self.code.control(Action::Return(self.site), frame.on_return.take());
+                }
+            }
+            S::ControlBarrier(Barrier::SUB_GROUP) => {
+                self.code.program.has_subgroup_ops = true;
+                self.code.push(Op::SubgroupBarrier);
+            }
+            S::ControlBarrier(spaces) => self.barrier(spaces),
+            S::MemoryBarrier(spaces) => self.code.push(Op::Fence(spaces)),
+            S::Store { pointer, value } => {
+                let (place, value) = (self.place(frame, pointer)?, self.data(frame, value)?);
+                self.store(&place, &value);
+            }
+            S::Atomic { pointer, fun, value, result } => {
+                let (place, operand) = (self.place(frame, pointer)?, self.scalar(frame, value)?);
+                let expected = match fun {
+                    AtomicFunction::Exchange { compare: Some(e) } => Some(self.scalar(frame, e)?),
+                    _ => None,
+                };
+                let atomic = self.atomic(fun, self.kind_of(frame, value), operand, expected);
+                let touch = self.touch(&place, Class::AtomicWrite);
+                self.code.push(Op::Atomic(touch, atomic));
+                let exchanged = expected.map(|reg| self.code.map(EQUAL, &[atomic.out, reg]));
+                frame.define(result, [atomic.out].into_iter().chain(exchanged).collect());
+            }
+            S::WorkGroupUniformLoad { pointer, result } => {
+                let place = self.place(frame, pointer)?;
+                self.barrier(Barrier::WORK_GROUP);
+                frame.define(Some(result), self.load(&place)?);
+                self.barrier(Barrier::WORK_GROUP);
+            }
+            S::ImageStore { .. } | S::ImageAtomic { .. } => {
+                self.image_statement(frame, statement)?
+            }
+            S::SubgroupBallot { .. }
+            | S::SubgroupGather { .. }
+            | S::SubgroupCollectiveOperation { .. }
+            | S::SubgroupBallotFindBit { .. } => self.subgroup_statement(frame, statement)?,
+            _ => return self.refuse(format!("the statement {}", variant_name(statement))),
+        }
+        Ok(())
+    }
+
+    fn barrier(&mut self, spaces: Barrier) {
+        self.code.program.has_barriers = true;
+        self.code.push(Op::Barrier(spaces, self.site));
+    }
+
+    fn branch(
+        &mut self,
+        frame: &mut Frame<'a>,
+        condition: Reg,
+        accept: &'a Block,
+        reject: &'a Block,
+    ) -> Result<()> {
+        // The test of every `for` and `while` loop has one of these two forms.
+        if let ([], [S::Break]) | ([S::Break], []) = (&accept[..], &reject[..]) {
+            let keep = accept.is_empty();
+            self.code.control(Action::Split { condition, keep }, frame.on_break.take());
+            return Ok(());
+        }
+        let slot = self.code.open_slot();
+        self.code.control(Action::Split { condition, keep: true }, slot);
+        self.block(frame, accept)?;
+        if !reject.is_empty() {
+            self.code.control(Action::Swap, slot);
+            self.block(frame, reject)?;
+        }
+        self.code.close_slot(Some(Action::Join));
+        Ok(())
+    }
+
+    fn switch(
+        &mut self,
+        frame: &mut Frame<'a>,
+        selector: Reg,
+        cases: &'a [naga::SwitchCase],
+    ) -> Result<()> {
+        let matches: Vec<_> = cases
+            .iter()
+            .map(|case| {
+                let value = match case.value {
+                    SwitchValue::I32(value) => value as u32,
+                    SwitchValue::U32(value) => value,
+                    SwitchValue::Default => return None,
+                };
+                let value = self.code.constant(value);
+                Some(self.code.map(EQUAL, &[selector, value]))
+            })
+            .collect();
+        let mut any = vec![self.code.constant(0)];
+        any.extend(matches.iter().flatten());
+        let any = self.code.reduce(OR, &any);
+        let default = self.code.map(kernel!(|a: bool| !a), &[any]);
+
+        let outer = std::mem::replace(&mut frame.on_break, self.open_exit());
+        let waiting = self.code.open_slot();
+        self.code.control(Action::Leave, waiting);
+        for (case, condition) in cases.iter().zip(matches) {
+            self.code.control(Action::Admit(condition.unwrap_or(default)), waiting);
+            self.block(frame, &case.body)?;
+            if !case.fall_through {
+                self.code.control(Action::Leave, frame.on_break.take());
+            }
+        }
+        self.code.close_slot(None);
+        self.code.close_slot(Some(Action::Join));
+        frame.on_break = outer;
+        Ok(())
+    }
+
+    fn repeat(
+        &mut self,
+        frame: &mut Frame<'a>,
+        [body, continuing]: [&'a Block; 2],
+        break_if: Option<Handle<Expression>>,
+        span: naga::Span,
+    ) -> Result<()> {
+        // A loop from SPIR-V has no span, so it takes that of the first thing in it that has one.
+        let outer_site =
+            std::mem::replace(&mut self.loop_site, span.is_defined().then(|| span.into()));
+        let outer = (frame.on_break, frame.on_continue);
+        (frame.on_break, frame.on_continue) = (self.open_exit(), self.open_exit());
+        let (top, mark, slot) =
+            (self.code.program.ops.len(), self.code.mark(), frame.on_break.slot);
+        self.code.forget();
+
+        self.statements(frame, body)?;
+        self.code.close_slot(frame.on_continue.used.then_some(Action::Join));
+        self.statements(frame, continuing)?;
+        if let Some(condition) = break_if {
+            let condition = self.scalar(frame, condition)?;
+            self.code.control(Action::Split { condition, keep: false }, slot);
+        }
+        let site = self.loop_site.unwrap_or(self.site);
+        self.code.push(Op::Repeat { top, slot, site });
+        self.code.close_slot(Some(Action::Join));
+
+        self.code.release(mark);
+        (frame.on_break, frame.on_continue) = outer;
+        self.loop_site = outer_site.or(self.loop_site);
+        Ok(())
+    }
+}
+
+impl Frame<'_> {
+    /// Records the result of a statement.
+    pub(super) fn define(&mut self, result: Option<Handle<Expression>>, value: Data) {
+        if let Some(result) = result {
+            self.values[result.index()] = Some(Value::Data(value));
+        }
+    }
+}
