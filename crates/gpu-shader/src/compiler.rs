@@ -1,16 +1,39 @@
 //! The way in: refuses what no parser should see, and contains a parser that fails.
 
-use std::sync::{Once, mpsc};
+use std::path::PathBuf;
+use std::sync::{Arc, Once, mpsc};
 
 use crate::source_map::File;
-use crate::{Error, Language, Shader, Source, limits, source, text, wgsl};
+use crate::{Error, Language, Shader, Source, engine, glslang, limits, source, text, wgsl};
 
 /// Compiles shaders. Cheap to make, and safe to share between threads.
 #[derive(Clone, Default)]
-#[non_exhaustive]
-pub struct Compiler {}
+pub struct Compiler {
+    pub(crate) include_root: Option<PathBuf>,
+    on_build: Option<Arc<Say>>,
+}
+
+type Say = dyn Fn(&str) + Send + Sync;
 
 impl Compiler {
+    /// Has `say` show a line when the first GLSL or HLSL shader must wait for glslang to be built.
+    pub fn on_build(mut self, say: impl Fn(&str) + Send + Sync + 'static) -> Self {
+        self.on_build = Some(Arc::new(say));
+        self
+    }
+
+    /// Refuses any `#include` whose real path is outside `folder`.
+    pub fn confine_includes(mut self, folder: impl Into<PathBuf>) -> Self {
+        self.include_root = Some(folder.into());
+        self
+    }
+
+    /// The program that reads GLSL and HLSL: the one that [`HELPER_VARIABLE`](crate::HELPER_VARIABLE)
+    /// names, or the one beside the running program, or else one built into the user's cache folder.
+    pub fn helper(&self) -> Result<PathBuf, Error> {
+        glslang::find_or_build(&|line| self.on_build.iter().for_each(|say| say(line)))
+    }
+
     /// Compiles every kernel in `source`.
     pub fn compile(&self, source: &Source) -> Result<Shader, Error> {
         if source.text.len() > limits::SOURCE_BYTES {
@@ -20,27 +43,15 @@ impl Compiler {
         check_text(&file)?;
         let kernels = match source.language {
             Language::Wgsl => contained(move || wgsl::compile(file))?,
-            language => {
-                return Err(Error::unsupported(
-                    format!("{language} is not read"),
-                    "Write WGSL.",
-                ));
-            }
+            language => engine::compile(self, file, language)?,
         };
-        Ok(Shader {
-            language: source.language,
-            kernels,
-        })
+        Ok(Shader { language: source.language, kernels })
     }
 }
 
 fn check_text(file: &File) -> Result<(), Error> {
     if file.code.trim().is_empty() {
-        let what = if file.text.trim().is_empty() {
-            "is empty"
-        } else {
-            "holds only comments"
-        };
+        let what = if file.text.trim().is_empty() { "is empty" } else { "holds only comments" };
         return Err(Error::invalid(
             format!("{} {what}", file.path.display()),
             "Write the shader in this file, and check that your editor has saved it.",
@@ -126,10 +137,7 @@ pub(crate) fn contained<T: Send + 'static>(
 
 pub(crate) fn too_slow() -> Error {
     Error::unsupported(
-        format!(
-            "translation took longer than the limit of {} s",
-            limits::TIME.as_secs()
-        ),
+        format!("translation is past the limit of {} s and 1 GiB", limits::TIME.as_secs()),
         "Look for a macro or constant that doubles at each step, or a very large array with an initial value.",
     )
 }

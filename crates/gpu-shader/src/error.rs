@@ -55,18 +55,12 @@ impl Error {
     }
 
     fn new(kind: ErrorKind, message: String, help: String) -> Self {
-        Self {
-            kind,
-            message: shorten(message),
-            help: shorten(help),
-            labels: Vec::new(),
-        }
+        Self { kind, message: shorten(message), help: shorten(help), labels: Vec::new() }
     }
 
     /// Adds a labelled place, if it is known.
     pub(crate) fn at(mut self, location: Option<Location>, label: impl Into<String>) -> Self {
-        self.labels
-            .extend(location.map(|location| (location, shorten(label.into()))));
+        self.labels.extend(location.map(|location| (location, shorten(label.into()))));
         self
     }
 

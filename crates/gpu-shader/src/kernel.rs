@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use crate::source_map::SourceMap;
-use crate::{Language, Location, Resource};
+use crate::{Language, Location, Resource, ResourceKind};
 
 /// A compiled file.
 #[derive(Clone, Debug)]
@@ -40,6 +40,8 @@ pub struct Kernel {
     pub plain_accesses: Vec<naga::Span>,
     pub(crate) map: Arc<SourceMap>,
     pub(crate) subgroups: bool,
+    /// The storage textures whose format the text leaves to the host.
+    pub(crate) open_formats: Vec<naga::Handle<naga::GlobalVariable>>,
 }
 
 impl Kernel {
@@ -50,16 +52,8 @@ impl Kernel {
 
     /// The student's name for the global variable with this index in `module`.
     pub fn variable_name(&self, global_index: u32) -> Option<&str> {
-        let (handle, variable) = self
-            .module
-            .global_variables
-            .iter()
-            .nth(global_index as usize)?;
-        match self
-            .resources
-            .iter()
-            .find(|resource| resource.variable == handle)
-        {
+        let (handle, variable) = self.module.global_variables.iter().nth(global_index as usize)?;
+        match self.resources.iter().find(|resource| resource.variable == handle) {
             Some(resource) => Some(&resource.name),
             None => variable.name.as_deref(),
         }
@@ -68,11 +62,36 @@ impl Kernel {
     /// The resource that answers to `name`. A resource's own name wins over another's alias.
     pub fn resource(&self, name: &str) -> Option<&Resource> {
         let own = self.resources.iter().find(|resource| resource.name == name);
-        own.or_else(|| {
-            self.resources
-                .iter()
-                .find(|resource| resource.is_named(name))
-        })
+        own.or_else(|| self.resources.iter().find(|resource| resource.is_named(name)))
+    }
+
+    /// Chooses the format of a storage texture that has none in the text, as HLSL's never has.
+    /// Gives `false`, and changes nothing, if the text fixes the format or has another type of texel.
+    pub fn set_texture_format(&mut self, name: &str, chosen: naga::StorageFormat) -> bool {
+        let variable = self.resource(name).map(|resource| resource.variable);
+        let resource =
+            self.resources.iter_mut().find(|resource| Some(resource.variable) == variable);
+        let Some(Resource {
+            kind: ResourceKind::Texture { dimension, arrayed, class },
+            variable,
+            ..
+        }) = resource
+        else {
+            return false;
+        };
+        let naga::ImageClass::Storage { format, .. } = class else { return false };
+        if !self.open_formats.contains(variable)
+            || naga::Scalar::from(*format) != naga::Scalar::from(chosen)
+        {
+            return false;
+        }
+        *format = chosen;
+        let module = Arc::make_mut(&mut self.module);
+        let inner = naga::TypeInner::Image { dim: *dimension, arrayed: *arrayed, class: *class };
+        // Inserting the type may leave the old one unused, which is harmless.
+        module.global_variables[*variable].ty =
+            module.types.insert(naga::Type { name: None, inner }, naga::Span::UNDEFINED);
+        true
     }
 
     /// Whether its module has a subgroup operation or built-in, and so needs that device feature.

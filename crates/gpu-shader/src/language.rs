@@ -21,9 +21,7 @@ impl Language {
     /// The language that a file's extension names, in either case.
     pub fn from_path(path: &Path) -> Option<Self> {
         let extension = path.extension()?.to_str()?.to_ascii_lowercase();
-        Self::ALL
-            .into_iter()
-            .find(|language| language.extensions().contains(&extension.as_str()))
+        Self::ALL.into_iter().find(|language| language.extensions().contains(&extension.as_str()))
     }
 
     /// Its extensions, without the dot. The first is the usual one.

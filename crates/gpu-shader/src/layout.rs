@@ -69,9 +69,7 @@ impl Layout {
         match *self {
             Self::Scalar { scalar, .. } => scalar.width.into(),
             Self::Vector { scalar, size } => size * u32::from(scalar.width),
-            Self::Matrix {
-                columns, stride, ..
-            } => columns * stride,
+            Self::Matrix { columns, stride, .. } => columns * stride,
             Self::Array { count, stride, .. } => count.unwrap_or(1).saturating_mul(stride),
             Self::Struct { size, .. } => size,
         }
@@ -92,21 +90,12 @@ impl Layout {
         match *self {
             Self::Scalar { scalar, .. } => out.push((start, scalar)),
             Self::Vector { scalar, size } => out.extend(run(start, size, scalar)),
-            Self::Matrix {
-                scalar,
-                columns,
-                rows,
-                stride,
-            } => {
+            Self::Matrix { scalar, columns, rows, stride } => {
                 out.extend(
                     (0..columns).flat_map(|column| run(start + column * stride, rows, scalar)),
                 );
             }
-            Self::Array {
-                ref element,
-                count,
-                stride,
-            } => {
+            Self::Array { ref element, count, stride } => {
                 (0..count.unwrap_or(1)).for_each(|i| element.push_scalars(start + i * stride, out));
             }
             Self::Struct { ref fields, .. } => {
@@ -120,11 +109,7 @@ impl Layout {
     /// The runtime-sized array that ends this type, as its offset, its element and its stride.
     pub fn runtime_array(&self) -> Option<(u32, &Layout, u32)> {
         match self {
-            Self::Array {
-                element,
-                count: None,
-                stride,
-            } => Some((0, element, *stride)),
+            Self::Array { element, count: None, stride } => Some((0, element, *stride)),
             Self::Struct { fields, .. } => {
                 let last = fields.last()?;
                 let (offset, element, stride) = last.layout.runtime_array()?;
@@ -139,26 +124,12 @@ impl Layout {
         use Language::{Glsl, Hlsl, Wgsl};
         let name = |scalar| scalar_name(scalar, language);
         match (self, language) {
-            (
-                &Self::Scalar {
-                    scalar,
-                    atomic: true,
-                },
-                Wgsl,
-            ) => format!("atomic<{}>", name(scalar)),
+            (&Self::Scalar { scalar, atomic: true }, Wgsl) => format!("atomic<{}>", name(scalar)),
             (&Self::Scalar { scalar, .. }, _) => name(scalar),
             (&Self::Vector { scalar, size }, Wgsl) => format!("vec{size}<{}>", name(scalar)),
             (&Self::Vector { scalar, size }, Glsl) => format!("{}vec{size}", glsl_prefix(scalar)),
             (&Self::Vector { scalar, size }, Hlsl) => format!("{}{size}", name(scalar)),
-            (
-                &Self::Matrix {
-                    scalar,
-                    columns,
-                    rows,
-                    ..
-                },
-                _,
-            ) => match language {
+            (&Self::Matrix { scalar, columns, rows, .. }, _) => match language {
                 Wgsl => format!("mat{columns}x{rows}<{}>", name(scalar)),
                 Glsl if columns == rows => format!("{}mat{columns}", glsl_prefix(scalar)),
                 Glsl => format!("{}mat{columns}x{rows}", glsl_prefix(scalar)),

@@ -13,7 +13,9 @@
 //! ```
 
 mod compiler;
+mod engine;
 mod error;
+mod glslang;
 mod kernel;
 mod language;
 mod layout;
@@ -22,12 +24,14 @@ mod reflect;
 mod resource;
 mod source;
 mod source_map;
+mod spirv;
 mod text;
 mod validate;
 mod wgsl;
 
 pub use compiler::Compiler;
 pub use error::{Error, ErrorKind, Location};
+pub use glslang::{HELPER_NAME, HELPER_VARIABLE};
 pub use kernel::{Kernel, Shader};
 pub use language::Language;
 pub use layout::{Field, Layout};

@@ -16,3 +16,11 @@ pub const BUFFER_BYTES: u32 = 128 << 20;
 pub const MESSAGE_BYTES: usize = 4 << 10;
 /// The time that one translation may take.
 pub const TIME: Duration = Duration::from_secs(10);
+/// The most text in a shader with its includes, before and after its macros are expanded.
+pub const INCLUDED_BYTES: usize = 1 << 20;
+/// The deepest nesting of includes.
+pub const INCLUDE_NESTING: usize = 32;
+/// The most kernels, or Godot versions, in one GLSL or HLSL file.
+pub const KERNELS: usize = 128;
+/// The most operations in one GLSL or HLSL kernel.
+pub const OPERATIONS: usize = 500_000;

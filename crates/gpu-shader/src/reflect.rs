@@ -25,6 +25,7 @@ pub(crate) fn resources(
                 name,
                 aliases: Vec::new(),
                 binding: variable.binding,
+                declared_binding: variable.binding,
                 kind,
                 used,
                 location,
@@ -44,38 +45,24 @@ fn kind(module: &Module, variable: &naga::GlobalVariable) -> Result<Option<Resou
     let layout = || {
         let layout = layout(module, variable.ty, 0, &mut 0)?;
         if layout.size() > limits::BUFFER_BYTES {
-            return Err(format!(
-                "is larger than the limit of {} MiB",
-                limits::BUFFER_BYTES >> 20
-            ));
+            return Err(format!("is larger than the limit of {} MiB", limits::BUFFER_BYTES >> 20));
         }
         Ok(layout)
     };
-    Ok(Some(
-        match (variable.space, &module.types[variable.ty].inner) {
-            (AddressSpace::Storage { access }, _) => ResourceKind::Storage {
-                layout: layout()?,
-                writable: access.contains(naga::StorageAccess::STORE),
-            },
-            (AddressSpace::Uniform, _) => ResourceKind::Uniform { layout: layout()? },
-            (AddressSpace::Immediate, _) => ResourceKind::Immediate { layout: layout()? },
-            (
-                _,
-                &TypeInner::Image {
-                    dim,
-                    arrayed,
-                    class,
-                },
-            ) => ResourceKind::Texture {
-                dimension: dim,
-                arrayed,
-                class,
-            },
-            (_, &TypeInner::Sampler { comparison }) => ResourceKind::Sampler { comparison },
-            (AddressSpace::Handle, other) => return Err(unsupported_type(other)),
-            _ => return Ok(None),
+    Ok(Some(match (variable.space, &module.types[variable.ty].inner) {
+        (AddressSpace::Storage { access }, _) => ResourceKind::Storage {
+            layout: layout()?,
+            writable: access.contains(naga::StorageAccess::STORE),
         },
-    ))
+        (AddressSpace::Uniform, _) => ResourceKind::Uniform { layout: layout()? },
+        (AddressSpace::Immediate, _) => ResourceKind::Immediate { layout: layout()? },
+        (_, &TypeInner::Image { dim, arrayed, class }) => {
+            ResourceKind::Texture { dimension: dim, arrayed, class }
+        }
+        (_, &TypeInner::Sampler { comparison }) => ResourceKind::Sampler { comparison },
+        (AddressSpace::Handle, other) => return Err(unsupported_type(other)),
+        _ => return Ok(None),
+    }))
 }
 
 fn unsupported_type(inner: &TypeInner) -> String {
@@ -103,23 +90,10 @@ fn layout(
         ));
     }
     Ok(match module.types[ty].inner {
-        TypeInner::Scalar(scalar) => Layout::Scalar {
-            scalar,
-            atomic: false,
-        },
-        TypeInner::Atomic(scalar) => Layout::Scalar {
-            scalar,
-            atomic: true,
-        },
-        TypeInner::Vector { size, scalar } => Layout::Vector {
-            scalar,
-            size: size as u32,
-        },
-        TypeInner::Matrix {
-            columns,
-            rows,
-            scalar,
-        } => Layout::Matrix {
+        TypeInner::Scalar(scalar) => Layout::Scalar { scalar, atomic: false },
+        TypeInner::Atomic(scalar) => Layout::Scalar { scalar, atomic: true },
+        TypeInner::Vector { size, scalar } => Layout::Vector { scalar, size: size as u32 },
+        TypeInner::Matrix { columns, rows, scalar } => Layout::Matrix {
             scalar,
             columns: columns as u32,
             rows: rows as u32,

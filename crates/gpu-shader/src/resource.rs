@@ -11,6 +11,9 @@ pub struct Resource {
     pub aliases: Vec<String>,
     /// Its group and binding in the module. Push constants have none.
     pub binding: Option<naga::ResourceBinding>,
+    /// The group and binding in its text. They differ from the module's where wgpu cannot take
+    /// them, and HLSL has none, since Unity binds by name.
+    pub declared_binding: Option<naga::ResourceBinding>,
     /// What it is.
     pub kind: ResourceKind,
     /// Whether the kernel touches it.

@@ -19,11 +19,7 @@ pub struct Source {
 impl Source {
     /// A shader from text. `path` need not exist.
     pub fn new(path: impl Into<PathBuf>, language: Language, text: impl Into<String>) -> Self {
-        Self {
-            path: path.into(),
-            language,
-            text: text.into(),
-        }
+        Self { path: path.into(), language, text: text.into() }
     }
 
     /// Reads a shader in any usual encoding. Its extension gives its language.
@@ -43,11 +39,7 @@ pub(crate) fn read_text(path: &Path) -> Result<String, Error> {
         )
     };
     // Opening a pipe would wait for ever.
-    if !path
-        .metadata()
-        .map_err(|error| unreadable(error.to_string()))?
-        .is_file()
-    {
+    if !path.metadata().map_err(|error| unreadable(error.to_string()))?.is_file() {
         return Err(unreadable("it is not a file".into()));
     }
     // Twice the limit, because UTF-16 takes two bytes a letter.
@@ -75,10 +67,7 @@ pub(crate) fn too_long(path: &Path) -> Error {
 
 fn unknown_extension(path: &Path) -> Error {
     Error::invalid(
-        format!(
-            "the name of {} does not say which language it is in",
-            path.display()
-        ),
+        format!("the name of {} does not say which language it is in", path.display()),
         "End the name with .wgsl for WGSL, .glsl or .comp for GLSL, or .compute or .hlsl for HLSL.",
     )
 }

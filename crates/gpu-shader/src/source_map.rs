@@ -2,7 +2,9 @@
 
 use std::ops::Range;
 use std::path::PathBuf;
+use std::sync::Arc;
 
+use crate::engine::Listing;
 use crate::text::{blank_comments, tidy};
 use crate::{Language, Location};
 
@@ -18,11 +20,7 @@ pub(crate) struct File {
 impl File {
     pub fn new(path: PathBuf, text: &str, language: Language) -> Self {
         let text = tidy(text, language);
-        Self {
-            path,
-            code: blank_comments(&text, language),
-            text,
-        }
+        Self { path, code: blank_comments(&text, language), text }
     }
 
     /// The line on which a range of bytes starts.
@@ -44,6 +42,23 @@ impl File {
 pub(crate) enum SourceMap {
     /// They are bytes of this file.
     Text(File),
+    /// They start at an index into `sites`.
+    Lines { listing: Arc<Listing>, sites: Vec<Site> },
+}
+
+/// Where an instruction or a declaration of GLSL or HLSL came from.
+#[derive(Debug, Default)]
+pub(crate) struct Site {
+    /// The line in the listing.
+    pub line: usize,
+    /// The word to mark there, if not the whole line.
+    pub word: Option<String>,
+}
+
+impl Site {
+    pub fn locate(&self, listing: &Listing) -> Option<Location> {
+        listing.locate(self.line, self.word.as_deref().as_slice())
+    }
 }
 
 impl SourceMap {
@@ -51,6 +66,7 @@ impl SourceMap {
         let range = span.to_range()?;
         match self {
             Self::Text(file) => file.locate(range),
+            Self::Lines { listing, sites } => sites.get(range.start)?.locate(listing),
         }
     }
 }

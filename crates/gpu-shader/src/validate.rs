@@ -20,11 +20,7 @@ pub(crate) fn validate(module: &Module, map: &SourceMap) -> Result<ModuleInfo, E
 
 pub(crate) fn functions(module: &Module) -> impl Iterator<Item = &naga::Function> {
     let entry_points = module.entry_points.iter().map(|entry| &entry.function);
-    module
-        .functions
-        .iter()
-        .map(|(_, function)| function)
-        .chain(entry_points)
+    module.functions.iter().map(|(_, function)| function).chain(entry_points)
 }
 
 /// The blocks directly inside a statement.
@@ -32,9 +28,7 @@ pub(crate) fn blocks(statement: &Statement) -> Vec<&Block> {
     match statement {
         Statement::Block(block) => vec![block],
         Statement::If { accept, reject, .. } => vec![accept, reject],
-        Statement::Loop {
-            body, continuing, ..
-        } => vec![body, continuing],
+        Statement::Loop { body, continuing, .. } => vec![body, continuing],
         Statement::Switch { cases, .. } => cases.iter().map(|case| &case.body).collect(),
         _ => Vec::new(),
     }
@@ -46,18 +40,13 @@ fn deepest(block: &Block, depth: usize) -> Option<Span> {
         if depth > limits::NESTING {
             return Some(span);
         }
-        blocks(statement)
-            .into_iter()
-            .find_map(|inner| deepest(inner, depth + 1))
+        blocks(statement).into_iter().find_map(|inner| deepest(inner, depth + 1))
     })
 }
 
 pub(crate) fn too_deep() -> Error {
     Error::unsupported(
-        format!(
-            "the code is nested deeper than the limit of {} levels",
-            limits::NESTING
-        ),
+        format!("the code is nested deeper than the limit of {} levels", limits::NESTING),
         "Each open bracket and each `else if` is a level. Use a `switch`, a loop or a table.",
     )
 }
@@ -68,7 +57,7 @@ fn explain(error: &WithSpan<ValidationError>, map: &SourceMap) -> Error {
     let causes: Vec<_> = std::iter::successors(Some(first), |cause| cause.source())
         .map(ToString::to_string)
         .collect();
-    let mut message = causes.last().cloned().unwrap_or_default();
+    let mut message = plain_types(causes.last().map_or("", String::as_str));
     if let Some(name) = causes
         .iter()
         .find(|cause| cause.starts_with("Global variable"))
@@ -82,29 +71,58 @@ fn explain(error: &WithSpan<ValidationError>, map: &SourceMap) -> Error {
             continue;
         };
         // A message names an expression by its handle, such as `[7]`, and so does its span's label.
-        if let (Some(at), Some(code)) = (
-            label.rfind("Expression ["),
-            place.text.get(place.columns.clone()),
-        ) {
+        if let (Some(at), Some(code)) =
+            (label.rfind("Expression ["), place.text.get(place.columns.clone()))
+        {
             message = message.replace(&label[at + "Expression ".len()..], &format!("`{code}`"));
         }
         places.push(place);
+    }
+    if matches!(map, SourceMap::Lines { .. }) {
+        return in_translation(&without_handles(&message), &causes.join(": ")).at(places.pop(), "");
     }
     let (message, help) =
         crate::wgsl::advice::on_validation(without_handles(&message), &causes.join(": "));
     Error::invalid(message, help).at(places.pop(), "")
 }
 
+/// glslang has checked the student's code, so most of what naga refuses is beyond the translation.
+fn in_translation(message: &str, causes: &str) -> Error {
+    if causes.contains("valid destination for a store") {
+        return Error::invalid(
+            "this writes to something that is read-only",
+            "Check that you write to the output, and how it is declared.",
+        );
+    }
+    if ["out of bounds", "by zero", "negative"].iter().any(|words| message.contains(words)) {
+        return Error::invalid(message, "Check the constants on this line.");
+    }
+    Error::unsupported(format!("wgpu cannot run this: {message}"), "Write this line another way.")
+}
+
+/// naga prints types as Rust's `Debug` does.
+fn plain_types(message: &str) -> String {
+    let mut message = message.to_owned();
+    for (kind, width, name) in
+        [("Float", 4, "f32"), ("Uint", 4, "u32"), ("Sint", 4, "i32"), ("Bool", 1, "bool")]
+    {
+        let scalar = format!("Scalar {{ kind: {kind}, width: {width} }}");
+        for (size, word) in (2..).zip(["Bi", "Tri", "Quad"]) {
+            let vector = format!("Vector {{ size: {word}, scalar: {scalar} }}");
+            message = message.replace(&vector, &format!("`vec{size}<{name}>`"));
+        }
+        for (from, to) in [("Scalar", format!("`{name}`")), ("Atomic", format!("`atomic<{name}>`"))]
+        {
+            message = message.replace(&format!("{from}({scalar})"), &to);
+        }
+    }
+    message
+}
+
 fn without_handles(message: &str) -> String {
     let is_handle = |word: &str| {
-        let number = word
-            .strip_prefix('[')
-            .and_then(|word| word.strip_suffix(']'));
+        let number = word.strip_prefix('[').and_then(|word| word.strip_suffix(']'));
         number.is_some_and(|number| number.parse::<u32>().is_ok())
     };
-    message
-        .split(' ')
-        .filter(|word| !is_handle(word))
-        .collect::<Vec<_>>()
-        .join(" ")
+    message.split(' ').filter(|word| !is_handle(word)).collect::<Vec<_>>().join(" ")
 }

@@ -30,13 +30,8 @@ pub fn decode_text(path: &Path, bytes: &[u8]) -> Result<String, Error> {
         },
     };
     // Old tools end a file with Ctrl-Z, and some exporters with NUL.
-    let body = text
-        .trim_start_matches('\u{feff}')
-        .trim_end_matches(['\u{1a}', '\0']);
-    let controls = body
-        .chars()
-        .filter(|c| c.is_ascii_control() && !c.is_whitespace())
-        .count();
+    let body = text.trim_start_matches('\u{feff}').trim_end_matches(['\u{1a}', '\0']);
+    let controls = body.chars().filter(|c| c.is_ascii_control() && !c.is_whitespace()).count();
     let only_zeros = body.is_empty() && text.contains('\0');
     if only_zeros || body.contains('\0') || controls > 2 + body.len() / 50 {
         return Err(refuse("a binary file, not text"));
@@ -46,9 +41,7 @@ pub fn decode_text(path: &Path, bytes: &[u8]) -> Result<String, Error> {
 
 pub(super) fn unix_line_ends(text: &str) -> String {
     // Converting a file to CRLF twice gives CR CR LF.
-    text.replace("\r\r\n", "\n")
-        .replace("\r\n", "\n")
-        .replace('\r', "\n")
+    text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace('\r', "\n")
 }
 
 fn known_format(bytes: &[u8]) -> Option<&'static str> {
@@ -57,39 +50,22 @@ fn known_format(bytes: &[u8]) -> Option<&'static str> {
         (b"\0\0\xfe\xff", "saved as UTF-32"),
         (b"{\\rtf", "a rich text (RTF) document, not plain text"),
         (b"%PDF-", "a PDF document, not plain text"),
-        (
-            b"PK\x03\x04",
-            "a binary file (a zip or a Word document), not text",
-        ),
-        (
-            b"\x03\x02\x23\x07",
-            "a binary file (compiled SPIR-V), not text",
-        ),
-        (
-            b"version https://git-lfs",
-            "a Git LFS pointer, not the file itself",
-        ),
+        (b"PK\x03\x04", "a binary file (a zip or a Word document), not text"),
+        (b"\x03\x02\x23\x07", "a binary file (compiled SPIR-V), not text"),
+        (b"version https://git-lfs", "a Git LFS pointer, not the file itself"),
     ];
-    SIGNATURES
-        .iter()
-        .find(|(start, _)| bytes.starts_with(start))
-        .map(|&(_, what)| what)
+    SIGNATURES.iter().find(|(start, _)| bytes.starts_with(start)).map(|&(_, what)| what)
 }
 
 /// Code is mostly ASCII, so in UTF-16 every other byte is mostly zero.
 fn unmarked_utf16(bytes: &[u8]) -> Option<&'static Encoding> {
     let ascii = |byte: u8| byte.is_ascii_graphic() || byte.is_ascii_whitespace();
     let mostly = |letter: usize| {
-        let units = bytes
-            .chunks_exact(2)
-            .filter(|unit| ascii(unit[letter]) && unit[1 - letter] == 0);
+        let units =
+            bytes.chunks_exact(2).filter(|unit| ascii(unit[letter]) && unit[1 - letter] == 0);
         units.count() * 4 > bytes.len()
     };
-    [UTF_16LE, UTF_16BE]
-        .into_iter()
-        .enumerate()
-        .find(|&(i, _)| mostly(i))
-        .map(|(_, found)| found)
+    [UTF_16LE, UTF_16BE].into_iter().enumerate().find(|&(i, _)| mostly(i)).map(|(_, found)| found)
 }
 
 /// UTF-8, or else the likeliest code page. A wrong guess only garbles comments. What matters is
@@ -98,20 +74,14 @@ fn eight_bit(bytes: &[u8]) -> Cow<'_, str> {
     if let Ok(text) = std::str::from_utf8(bytes) {
         return text.into();
     }
-    let whole_words = bytes
-        .windows(4)
-        .any(|run| run.iter().all(|byte| !byte.is_ascii()));
-    let false_backslash = bytes
-        .windows(2)
-        .any(|pair| !pair[0].is_ascii() && pair[1] == b'\\');
+    let whole_words = bytes.windows(4).any(|run| run.iter().all(|byte| !byte.is_ascii()));
+    let false_backslash = bytes.windows(2).any(|pair| !pair[0].is_ascii() && pair[1] == b'\\');
     if whole_words || false_backslash {
         // Other encodings often pass for Shift-JIS, as its rarely used half-width letters.
         let plausible =
             |text: &Cow<'_, str>| !text.contains(|c| ('\u{ff61}'..='\u{ff9f}').contains(&c));
         let two_byte = [SHIFT_JIS, GBK, BIG5].into_iter().find_map(|encoding| {
-            encoding
-                .decode_without_bom_handling_and_without_replacement(bytes)
-                .filter(plausible)
+            encoding.decode_without_bom_handling_and_without_replacement(bytes).filter(plausible)
         });
         if let Some(text) = two_byte {
             return text;

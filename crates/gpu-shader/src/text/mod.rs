@@ -13,8 +13,14 @@ pub(crate) fn nearest<'a>(misspelt: &str, names: impl Iterator<Item = &'a str>) 
     let lower = misspelt.to_lowercase();
     names
         .filter(|name| *name != misspelt && name.len().max(misspelt.len()) <= 64)
-        .map(|name| (strsim::osa_distance(&lower, &name.to_lowercase()), name))
-        .filter(|&(distance, _)| distance <= misspelt.len() / 3)
+        .map(|name| {
+            (
+                strsim::osa_distance(&lower, &name.to_lowercase()),
+                strsim::osa_distance(misspelt, name),
+                name,
+            )
+        })
+        .filter(|&(distance, ..)| distance <= misspelt.len() / 3)
         .min()
-        .map(|(_, name)| name)
+        .map(|(.., name)| name)
 }

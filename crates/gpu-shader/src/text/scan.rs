@@ -9,7 +9,7 @@ pub(crate) fn blank_comments(text: &str, language: Language) -> String {
     let mut rest = text;
     while let Some(first) = rest.chars().next() {
         let (length, comment) = if rest.starts_with("//") {
-            (rest.find('\n').unwrap_or(rest.len()), true)
+            (line_comment(rest, language), true)
         } else if rest.starts_with("/*") {
             // An unclosed comment stays, for the parser to report.
             block_comment(rest, nests).map_or((rest.len(), false), |length| (length, true))
@@ -20,17 +20,19 @@ pub(crate) fn blank_comments(text: &str, language: Language) -> String {
         };
         let (piece, after) = rest.split_at(length);
         if comment {
-            code.extend(
-                piece
-                    .bytes()
-                    .map(|byte| if byte == b'\n' { '\n' } else { ' ' }),
-            );
+            code.extend(piece.bytes().map(|byte| if byte == b'\n' { '\n' } else { ' ' }));
         } else {
             code.push_str(piece);
         }
         rest = after;
     }
     code
+}
+
+/// In GLSL and HLSL, a backslash at the end of a line carries a comment on to the next.
+fn line_comment(text: &str, language: Language) -> usize {
+    let ends = |&(at, _): &(usize, &str)| language == Language::Wgsl || !text[..at].ends_with('\\');
+    text.match_indices('\n').find(ends).map_or(text.len(), |(at, _)| at)
 }
 
 fn block_comment(text: &str, nests: bool) -> Option<usize> {
@@ -66,8 +68,7 @@ impl Token<'_> {
     }
 
     pub fn is_word(&self) -> bool {
-        self.text
-            .starts_with(|c: char| c.is_alphabetic() || c == '_')
+        self.text.starts_with(|c: char| c.is_alphabetic() || c == '_')
     }
 }
 
@@ -85,10 +86,7 @@ pub(crate) fn tokens(code: &str) -> Vec<Token<'_>> {
             _ => first.len_utf8(),
         };
         if !first.is_whitespace() {
-            found.push(Token {
-                text: &rest[..length],
-                start,
-            });
+            found.push(Token { text: &rest[..length], start });
         }
         start += length;
     }

@@ -7,10 +7,8 @@ use crate::Language;
 /// numbers stay as they are.
 pub(crate) fn tidy(text: &str, language: Language) -> String {
     let text = unix_line_ends(text.trim_start_matches('\u{feff}'));
-    let lines: Vec<_> = text
-        .split('\n')
-        .map(|line| if is_fence(line) { "" } else { line })
-        .collect();
+    let lines: Vec<_> =
+        text.split('\n').map(|line| if is_fence(line) { "" } else { line }).collect();
     let text = lines.join("\n");
     if text.is_ascii() {
         return text;

@@ -15,10 +15,7 @@ const FOREIGN_NAMES: &[(&[&str], &str)] = &[
     (&["uint2", "uvec2"], "vec2<u32>"),
     (&["uint3", "uvec3"], "vec3<u32>"),
     (&["int2", "ivec2"], "vec2<i32>"),
-    (
-        &["barrier", "GroupMemoryBarrierWithGroupSync"],
-        "workgroupBarrier",
-    ),
+    (&["barrier", "GroupMemoryBarrierWithGroupSync"], "workgroupBarrier"),
     (&["InterlockedAdd"], "atomicAdd"),
     (&["lerp"], "mix"),
     (&["frac"], "fract"),
@@ -42,21 +39,16 @@ pub(super) fn on_parse(
     tokens: &[Token<'_>],
 ) -> Error {
     let message = error.message();
-    let range = error
-        .labels()
-        .find_map(|(span, _)| span.to_range())
-        .unwrap_or(0..0);
+    let range = error.labels().find_map(|(span, _)| span.to_range()).unwrap_or(0..0);
     let at = tokens.partition_point(|token| token.start < range.start);
     if let Some(error) = slip(message, file, tokens, at) {
         return error;
     }
     let notes: Vec<_> = error.notes().collect();
     let help = help(message, &notes.join("\n"), tokens, at);
-    error
-        .labels()
-        .fold(Error::invalid(message, help), |error, (span, label)| {
-            error.at(span.to_range().and_then(|range| file.locate(range)), label)
-        })
+    error.labels().fold(Error::invalid(message, help), |error, (span, label)| {
+        error.at(span.to_range().and_then(|range| file.locate(range)), label)
+    })
 }
 
 /// Mistakes that naga reports at the wrong place, or under a name that misleads.
@@ -69,30 +61,17 @@ fn slip(message: &str, file: &File, tokens: &[Token<'_>], at: usize) -> Option<E
         );
         return Some(error.at(file.locate(open.range()), ""));
     };
-    if let Some(odd) = found
-        .text
-        .chars()
-        .next()
-        .filter(|c| !c.is_ascii() && !c.is_alphabetic())
-    {
-        let message = format!(
-            "the character `{odd}` (U+{:04X}) is not WGSL",
-            u32::from(odd)
-        );
-        let error = Error::invalid(
-            message,
-            "It was probably pasted. Delete it, and type the plain one.",
-        );
+    if let Some(odd) = found.text.chars().next().filter(|c| !c.is_ascii() && !c.is_alphabetic()) {
+        let message = format!("the character `{odd}` (U+{:04X}) is not WGSL", u32::from(odd));
+        let error =
+            Error::invalid(message, "It was probably pasted. Delete it, and type the plain one.");
         return Some(error.at(file.locate(found.range()), ""));
     }
     let previous = tokens.get(at.checked_sub(1)?)?;
     let new_line = file.code[previous.start..found.start].contains('\n');
     (message.starts_with("expected `;`") && (new_line || found.text == "}")).then(|| {
-        Error::invalid(
-            "expected `;` at the end of this statement",
-            "Add the semicolon.",
-        )
-        .at(file.locate(previous.range()), "`;` goes after this")
+        Error::invalid("expected `;` at the end of this statement", "Add the semicolon.")
+            .at(file.locate(previous.range()), "`;` goes after this")
     })
 }
 
@@ -111,12 +90,8 @@ fn unclosed<'a>(tokens: &[Token<'a>]) -> Option<Token<'a>> {
 fn help(message: &str, notes: &str, tokens: &[Token<'_>], at: usize) -> String {
     let text = |at: usize| tokens.get(at).map_or("", |token| token.text);
     let (previous, found) = (text(at.wrapping_sub(1)), text(at));
-    let foreign = |name| {
-        FOREIGN_NAMES
-            .iter()
-            .find(|(names, _)| names.contains(&name))
-            .map(|&(_, ours)| ours)
-    };
+    let foreign =
+        |name| FOREIGN_NAMES.iter().find(|(names, _)| names.contains(&name)).map(|&(_, ours)| ours);
     let says = |words: &str| message.contains(words) || notes.contains(words);
     let advice = match found {
         "#" | "layout" => {
@@ -160,10 +135,7 @@ fn help(message: &str, notes: &str, tokens: &[Token<'_>], at: usize) -> String {
         return format!("WGSL spells this `{ours}`.");
     }
     if says("no definition in scope") || says("unknown") || says("invalid field accessor") {
-        let names = tokens
-            .iter()
-            .filter(|token| token.is_word())
-            .map(|token| token.text);
+        let names = tokens.iter().filter(|token| token.is_word()).map(|token| token.text);
         return match crate::text::nearest(found, names.chain(BUILT_INS.split(' '))) {
             Some(name) => format!("Did you mean `{name}`?"),
             None => format!(
@@ -181,6 +153,17 @@ fn help(message: &str, notes: &str, tokens: &[Token<'_>], at: usize) -> String {
 /// The message and help for an error of the validator. `causes` is its whole chain.
 pub(crate) fn on_validation(message: String, causes: &str) -> (String, &'static str) {
     let says = |words: &str| causes.contains(words);
+    let message = if let Some((left, right)) = operand_types(&message) {
+        format!("this operator cannot combine {left} and {right}")
+    } else if says("Accessing with index") {
+        "this index is not one whole number".into()
+    } else if says("conflict with other resource") {
+        "two resources have the same group and binding".into()
+    } else if says("doesn't match the type stored") {
+        "the value has another type than the place where it is stored".into()
+    } else {
+        message
+    };
     let help = if says("can't work with")
         || says("doesn't match the type stored")
         || says("does not match")
@@ -211,4 +194,11 @@ pub(crate) fn on_validation(message: String, causes: &str) -> (String, &'static 
         "Check the types on this line against their declarations."
     };
     (message, help)
+}
+
+/// From "Operation Add can't work with (of type A) and (of type B)".
+fn operand_types(message: &str) -> Option<(&str, &str)> {
+    let mut types = message.strip_prefix("Operation ")?.split("(of type ").skip(1);
+    let mut next = || Some(types.next()?.rsplit_once(')')?.0);
+    Some((next()?, next()?))
 }

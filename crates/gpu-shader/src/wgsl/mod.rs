@@ -36,6 +36,7 @@ pub(crate) fn compile(file: File) -> Result<Vec<Kernel>, Error> {
                 plain_accesses: Vec::new(),
                 map: map.clone(),
                 subgroups,
+                open_formats: Vec::new(),
             });
         }
     }
@@ -79,12 +80,9 @@ fn without_enable_subgroups(code: &str, tokens: &[Token<'_>]) -> String {
 
 /// The last `@workgroup_size(...)` before the function `name`.
 fn size_attribute(file: &File, tokens: &[Token<'_>], name: &str) -> Option<Location> {
-    let function = tokens
-        .windows(2)
-        .position(|pair| pair[0].text == "fn" && pair[1].text == name)?;
-    let attribute = tokens[..function]
-        .iter()
-        .rposition(|token| token.text == "workgroup_size")?;
+    let function =
+        tokens.windows(2).position(|pair| pair[0].text == "fn" && pair[1].text == name)?;
+    let attribute = tokens[..function].iter().rposition(|token| token.text == "workgroup_size")?;
     let close = tokens[attribute..].iter().find(|token| token.text == ")")?;
     file.locate(tokens[attribute.saturating_sub(1)].start..close.range().end)
 }
@@ -97,20 +95,14 @@ fn workgroup_size(
     if module.overrides.is_empty() {
         return Ok(entry.workgroup_size);
     }
-    match process_overrides(
-        module,
-        info,
-        Some((entry.stage, &entry.name)),
-        &Default::default(),
-    ) {
+    match process_overrides(module, info, Some((entry.stage, &entry.name)), &Default::default()) {
         Ok((resolved, _)) => Ok(resolved.entry_points[0].workgroup_size),
         Err(PipelineConstantError::MissingValue(name)) => Err(Error::invalid(
             format!("the override `{name}` has no value"),
             "Give it a default, as in `override size: u32 = 64;`.",
         )),
-        Err(error) => Err(Error::invalid(
-            error.to_string(),
-            "Check the default of each `override`.",
-        )),
+        Err(error) => {
+            Err(Error::invalid(error.to_string(), "Check the default of each `override`."))
+        }
     }
 }

@@ -1,0 +1,324 @@
+//! Says what kind of file this is, and words glslang's errors for a beginner.
+
+use super::{Code, Listing, typos};
+use crate::glslang::Dialect;
+use crate::source_map::File;
+use crate::text::{nearest, tokens};
+use crate::{Error, Language};
+
+/// Refuses the files that people mistake for a compute shader.
+pub(super) fn check_kind_of_file(file: &File, language: Language) -> Result<(), Error> {
+    let tokens = tokens(&file.code);
+    let text = |at: usize| tokens.get(at).map_or("", |token| token.text);
+    let find = |words: &[&str]| {
+        (0..tokens.len())
+            .find(|&at| words.iter().enumerate().all(|(i, word)| text(at + i) == *word))
+    };
+    let any = |words: &[&str]| {
+        tokens
+            .iter()
+            .position(|token| words.iter().any(|word| word.eq_ignore_ascii_case(token.text)))
+    };
+    let refuse = |at: usize, what: &str, help: &str| {
+        Err(Error::invalid(what, help).at(file.locate(tokens[at].range()), ""))
+    };
+    let needed = match language {
+        Language::Hlsl => {
+            "A compute shader is needed: `#pragma kernel CSMain`, and `[numthreads(64, 1, 1)]` before that function. In Unity, choose Create > Shader > Compute Shader."
+        }
+        _ => {
+            "A compute shader is needed: `#version 450`, `layout(local_size_x = 64) in;` and `void main()`. For Godot, put `#[compute]` first and end the name with .glsl."
+        }
+    };
+    if text(0) == "shader_type" {
+        return refuse(
+            0,
+            "this is Godot's own shading language (`shader_type`), which has no compute shaders",
+            needed,
+        );
+    }
+    if text(0) == "Shader" && text(1).starts_with('"') {
+        return refuse(0, "this is ShaderLab, which describes a Unity material", needed);
+    }
+    let glsl = find(&["#", "version"]).or(find(&["#", "[", "compute"]));
+    let hlsl = find(&["#", "pragma", "kernel"]).or(find(&["[", "numthreads"]));
+    match (language, glsl, hlsl, find(&["@", "compute"])) {
+        (_, None, None, Some(at)) => {
+            return refuse(
+                at,
+                &format!("this is WGSL, in a file named as {language}"),
+                "End the file's name with .wgsl.",
+            );
+        }
+        (Language::Glsl, None, Some(at), _) => {
+            return refuse(
+                at,
+                "this is HLSL, in a file named as GLSL",
+                "End the file's name with .compute.",
+            );
+        }
+        (Language::Hlsl, Some(at), None, _) => {
+            return refuse(
+                at,
+                "this is GLSL, in a file named as HLSL",
+                "End the file's name with .glsl.",
+            );
+        }
+        _ => {}
+    }
+    let computes = hlsl.is_some()
+        || any(&["local_size_x", "local_size_x_id", "gl_GlobalInvocationID"]).is_some();
+    let stage_output = (0..tokens.len())
+        .find(|&at| language == Language::Glsl && text(at) == "out" && text(at + 3) == ";");
+    let draws = find(&["#", "[", "vertex"]).or(find(&["#", "[", "fragment"])).or(any(&[
+        "gl_Position",
+        "gl_FragColor",
+        "gl_FragCoord",
+        "SV_Target",
+        "SV_Target0",
+        "SV_Position",
+    ])
+    .or(stage_output)
+    .filter(|_| !computes));
+    draws.map_or(Ok(()), |at| refuse(at, "this is a vertex or fragment shader", needed))
+}
+
+/// One line of glslang's log: `ERROR: 0:12:5: 'token' : reason`.
+pub(super) struct Complaint<'a> {
+    pub line: usize,
+    pub column: usize,
+    pub token: &'a str,
+    pub reason: &'a str,
+}
+
+/// Later errors mostly follow from the first.
+pub(super) fn first_complaint(log: &str) -> Option<Complaint<'_>> {
+    log.lines().find_map(complaint)
+}
+
+fn complaint(text: &str) -> Option<Complaint<'_>> {
+    let mut complaint = Complaint { line: 0, column: 0, token: "", reason: "" };
+    if let Some((line, rest)) =
+        text.strip_prefix('(').and_then(|text| text.split_once("): error at column "))
+    {
+        // The HLSL grammar's own form, which says only where it stopped.
+        complaint.line = line.parse().ok()?;
+        complaint.column = rest.split(',').next()?.parse().ok()?;
+        complaint.reason = "syntax error";
+        return Some(complaint);
+    }
+    let mut rest = text.strip_prefix("ERROR: ")?;
+    if let Some((place, after)) = rest.strip_prefix("0:").and_then(|rest| rest.split_once(": ")) {
+        let mut numbers = place.split(':').map(|number| number.parse().unwrap_or(0));
+        (complaint.line, complaint.column) = (numbers.next()?, numbers.next().unwrap_or(0));
+        rest = after;
+    }
+    if let Some((token, after)) = rest.strip_prefix('\'').and_then(|rest| rest.split_once("' :")) {
+        (complaint.token, rest) = (token, after);
+    }
+    complaint.reason = rest.trim().trim_start_matches("Linking compute stage: ");
+    Some(complaint)
+}
+
+/// The first error in glslang's log.
+pub(super) fn on_log(log: &str, code: &Code<'_>, listing: &Listing, dialect: Dialect) -> Error {
+    let Some(Complaint { line, column, token, reason }) = first_complaint(log) else {
+        return on_crash(code, listing);
+    };
+    if let Some(error) = listing.failed_include(reason) {
+        return error;
+    }
+    let language = if dialect == Dialect::Hlsl { Language::Hlsl } else { Language::Glsl };
+    if let Some(error) = typos::odd_character(listing, line, language) {
+        return error;
+    }
+    if let Some(error) = typos::missing_semicolon(code, listing, line) {
+        return error;
+    }
+    if reason.starts_with("syntax error") || reason == "Expected" {
+        return syntax(code, listing, language, code.token_at(line, column).unwrap_or(0), token);
+    }
+    let reason = plain_types(reason, language);
+    let message = match token {
+        "" => reason.clone(),
+        "assign" if reason.starts_with("l-value") => {
+            "this writes to something that is read-only".into()
+        }
+        _ if token.contains(' ') => format!("{token}: {reason}"),
+        _ => format!("`{token}`: {reason}"),
+    };
+    let kind = if reason.contains("unimplemented") || reason.contains("not implemented") {
+        Error::unsupported
+    } else {
+        Error::invalid
+    };
+    kind(message, help(&reason, token, code, language)).at(listing.locate(line, &[token]), "")
+}
+
+fn syntax(
+    code: &Code<'_>,
+    listing: &Listing,
+    language: Language,
+    at: usize,
+    expected: &str,
+) -> Error {
+    let place = |at: usize| listing.locate(code.line(at), &[code.at(at)]);
+    let previous = at.saturating_sub(1);
+    // An unknown type reads as a name with another name after it.
+    let pair = [previous, at].into_iter().find(|&first| {
+        code.is_word(first)
+            && code.is_word(first + 1)
+            && respelling(code.at(first), code, language).is_some()
+    });
+    if let Some((first, help)) =
+        pair.and_then(|first| Some((first, respelling(code.at(first), code, language)?)))
+    {
+        return Error::invalid(format!("`{}` is not a type in {language}", code.at(first)), help)
+            .at(place(first), "");
+    }
+    let message = match (code.at(at), expected) {
+        ("", _) => "the file ends too soon".into(),
+        (found, "" | "declaration") => format!("did not expect `{found}` here"),
+        (found, expected) if expected.contains(char::is_alphabetic) => {
+            format!("expected {expected}, found `{found}`")
+        }
+        (found, expected) => format!("expected `{expected}`, found `{found}`"),
+    };
+    Error::invalid(message, "Look at the marked place, and just before it.")
+        .at(place(at).or(place(previous)), "")
+}
+
+/// The same things in WGSL, GLSL and HLSL.
+const SPELLINGS: &[[&str; 3]] = &[
+    ["f32", "float", "float"],
+    ["i32", "int", "int"],
+    ["u32", "uint", "uint"],
+    ["vec2f", "vec2", "float2"],
+    ["vec3f", "vec3", "float3"],
+    ["vec4f", "vec4", "float4"],
+    ["vec2i", "ivec2", "int2"],
+    ["vec3i", "ivec3", "int3"],
+    ["vec2u", "uvec2", "uint2"],
+    ["vec3u", "uvec3", "uint3"],
+    ["mat4x4f", "mat4", "float4x4"],
+    ["workgroup", "shared", "groupshared"],
+    ["workgroupBarrier", "barrier", "GroupMemoryBarrierWithGroupSync"],
+    ["atomicAdd", "atomicAdd", "InterlockedAdd"],
+    ["atomicMax", "atomicMax", "InterlockedMax"],
+    ["mix", "mix", "lerp"],
+    ["fract", "fract", "frac"],
+    ["inverseSqrt", "inversesqrt", "rsqrt"],
+    ["textureStore", "imageStore", "image[xy] = value"],
+    ["arrayLength", "x.length()", "x.GetDimensions(count, stride)"],
+    ["global_invocation_id", "gl_GlobalInvocationID", "SV_DispatchThreadID"],
+    ["local_invocation_id", "gl_LocalInvocationID", "SV_GroupThreadID"],
+    ["local_invocation_index", "gl_LocalInvocationIndex", "SV_GroupIndex"],
+    ["workgroup_id", "gl_WorkGroupID", "SV_GroupID"],
+];
+
+/// Advice for a name that is another language's, or close to a known one.
+fn respelling(name: &str, code: &Code<'_>, language: Language) -> Option<String> {
+    let ours = |row: &[&'static str; 3]| row[language as usize];
+    if SPELLINGS.iter().any(|row| ours(row) == name) {
+        return None;
+    }
+    if let Some(row) = SPELLINGS.iter().find(|row| row.contains(&name)) {
+        return Some(format!("{language} spells this `{}`.", ours(row)));
+    }
+    if matches!(name, "let" | "var" | "auto") {
+        return Some("A declaration starts with its type, as in `uint i = 0;`.".into());
+    }
+    let names = code.tokens.iter().filter(|token| token.is_word()).map(|token| token.text);
+    nearest(name, names.chain(SPELLINGS.iter().map(|row| -> &str { ours(row) })))
+        .map(|name| format!("Did you mean `{name}`?"))
+}
+
+fn help(reason: &str, token: &str, code: &Code<'_>, language: Language) -> String {
+    let says = |words: &[&str]| {
+        words
+            .iter()
+            .any(|words| reason.contains(words) || (token.contains(' ') && token.contains(words)))
+    };
+    let advice = if says(&[
+        "undeclared identifier",
+        "unknown variable",
+        "no such field",
+        "no matching overloaded",
+    ]) {
+        return respelling(token, code, language).unwrap_or_else(|| match says(&["overloaded"]) {
+            true => format!("Check the spelling of `{token}`, the number and types of its arguments, and that it is defined above this line."),
+            false => format!("Check the spelling of `{token}`, and that it is declared where this line can see it."),
+        });
+    } else if says(&["cannot convert", "wrong operand types"]) {
+        "Give both sides the same type, as in `uint(x)` or `float(i)`. For one component of an id, write `.x`."
+    } else if says(&["l-value required"]) {
+        match language {
+            Language::Hlsl => {
+                "Only an `RW` buffer or texture, or a variable, can be written. Check that you write to the output."
+            }
+            _ => {
+                "A `readonly` buffer, a uniform and a constant cannot be written. Check that you write to the output."
+            }
+        }
+    } else if says(&["atomic memory functions"]) {
+        "Its first argument is an element of a buffer or a `shared` variable, and never a local copy."
+    } else if says(&["writeonly"]) {
+        "Remove `writeonly` from its declaration, or keep the value in a variable."
+    } else if says(&["non-opaque uniforms outside a block"]) {
+        "Put parameters in a block: `layout(push_constant) uniform Params { float a; } params;`."
+    } else if says(&["binding"]) {
+        "Put `layout(set = 0, binding = N)` before each buffer and image, with a different N for each."
+    } else if says(&["integer expression required"]) {
+        "An index is one `uint` or `int`. For an invocation's id, write `.x`."
+    } else if says(&["Missing entry point"]) {
+        "The function that the GPU runs is `void main()`."
+    } else if says(&["required extension not requested"]) {
+        "Add `#extension NAME : require` after `#version`, with the name given above."
+    } else if says(&[
+        "compute shaders require",
+        "version not supported",
+        "not supported for this version",
+    ]) {
+        "Begin the shader with `#version 450`."
+    } else if says(&["Reserved word"]) {
+        "The language keeps this word for itself. Choose another name."
+    } else {
+        "Look at the marked place, and just before it."
+    };
+    advice.into()
+}
+
+/// glslang's ` temp highp 3-component vector of uint` as the student would write it.
+fn plain_types(reason: &str, language: Language) -> String {
+    let mut text = reason.to_owned();
+    while let Some(start) = text.find("layout(") {
+        let end = text[start..].find(')').map_or(text.len(), |end| start + end + 1);
+        text.replace_range(start..end, "");
+    }
+    for noise in
+        ["temp", "highp", "mediump", "global", "const", "smooth", "uniform", "restrict", "in"]
+    {
+        text = text.replace(&format!("' {noise} "), "' ").replace(&format!("'  {noise} "), "' ");
+    }
+    text = text.replace(" highp ", " ").replace(" temp ", " ");
+    for (scalar, prefix) in [("float", ""), ("uint", "u"), ("int", "i"), ("bool", "b")] {
+        for size in 2..=4 {
+            let name = if language == Language::Hlsl {
+                format!("{scalar}{size}")
+            } else {
+                format!("{prefix}vec{size}")
+            };
+            text = text.replace(&format!("{size}-component vector of {scalar}"), &name);
+        }
+    }
+    let text = text.split_whitespace().collect::<Vec<_>>().join(" ");
+    text.replace("from ' ", "from '").replace("to ' ", "to '").replace("type ' ", "type '")
+}
+
+/// glslang died, which follows a slip of syntax that it does not check for.
+pub(super) fn on_crash(code: &Code<'_>, listing: &Listing) -> Error {
+    (1..=code.line(code.tokens.len().saturating_sub(1))).find_map(|line| typos::missing_semicolon(code, listing, line)).unwrap_or_else(|| Error::invalid(
+            "the shader does not compile, and the compiler stopped without saying where",
+            "This usually follows a small slip, such as a missing name, type, index or argument. Look at your last change.",
+    ))
+}

@@ -1,0 +1,395 @@
+//! Global variables, with the student's names, the engine's layout and bindings that wgpu takes.
+
+use std::rc::Rc;
+
+use naga::valid::FunctionInfo;
+use naga::{
+    AddressSpace, GlobalVariable, Handle, Module, ResourceBinding, Scalar, StorageAccess, Type,
+    TypeInner,
+};
+use spirv::{Decoration, StorageClass};
+
+use super::Lowering;
+use super::memory::{Opaque, Place, Root, Value};
+use super::packing::{self, Packing};
+use super::program::{Id, Variable};
+use super::stored::{Node, Position};
+use super::types::{Image, Member, Ty};
+use crate::glslang::Dialect;
+use crate::source_map::SourceMap;
+use crate::{Error, Layout, Resource, ResourceKind, limits};
+
+pub(super) struct Global {
+    pub id: Id,
+    pub handle: Handle<GlobalVariable>,
+    pub node: Rc<Node>,
+    /// What the host sees in a buffer or parameter block.
+    pub layout: Option<Layout>,
+    aliases: Vec<String>,
+    declared_binding: Option<ResourceBinding>,
+    /// glslang gives counters to buffers that never count.
+    optional: bool,
+}
+
+impl Global {
+    pub fn resource(
+        &self,
+        module: &Module,
+        uses: &FunctionInfo,
+        map: &SourceMap,
+    ) -> Option<Resource> {
+        let variable = &module.global_variables[self.handle];
+        let used = !uses[self.handle].is_empty();
+        let kind = match (variable.space, self.layout.clone(), &module.types[variable.ty].inner) {
+            _ if self.optional && !used => return None,
+            (AddressSpace::Storage { access }, Some(layout), _) => {
+                ResourceKind::Storage { layout, writable: access.contains(StorageAccess::STORE) }
+            }
+            (AddressSpace::Uniform, Some(layout), _) => ResourceKind::Uniform { layout },
+            (AddressSpace::Immediate, Some(layout), _) => ResourceKind::Immediate { layout },
+            (_, _, &TypeInner::Image { dim, arrayed, class }) => {
+                ResourceKind::Texture { dimension: dim, arrayed, class }
+            }
+            (_, _, &TypeInner::Sampler { comparison }) => ResourceKind::Sampler { comparison },
+            _ => return None,
+        };
+        Some(Resource {
+            name: variable.name.clone()?,
+            aliases: self.aliases.clone(),
+            binding: variable.binding,
+            declared_binding: self.declared_binding,
+            kind,
+            used,
+            location: map.locate(module.global_variables.get_span(self.handle)),
+            variable: self.handle,
+        })
+    }
+}
+
+/// What Unity calls the block of a shader's plain globals.
+const GLOBALS_BLOCK: &str = "$Globals";
+/// wgpu's portable limits.
+const GROUPS: u32 = 4;
+const BINDINGS: u32 = 1000;
+
+const READ_WRITE: AddressSpace =
+    AddressSpace::Storage { access: StorageAccess::LOAD.union(StorageAccess::STORE) };
+
+impl Lowering<'_> {
+    pub(super) fn declare_globals(&mut self) -> Result<(), Error> {
+        let mut variables: Vec<_> = self.program.variables.iter().collect();
+        // glslang lists them by first use.
+        variables.sort_by_cached_key(|variable| {
+            self.origin.code.declaration(self.declared_name(variable))
+        });
+        for variable in variables {
+            let name = self.declared_name(variable).to_owned();
+            self.move_to(
+                self.origin.code.declaration(&name).map_or(0, |at| self.origin.code.line(at)),
+            );
+            self.sites.last_mut().into_iter().for_each(|site| site.word = Some(name.clone()));
+            let value = self.declare(variable, &name);
+            self.global_values.insert(variable.id, value);
+        }
+        self.assign_bindings()
+    }
+
+    /// The word in the source that declares it.
+    fn declared_name<'v>(&'v self, variable: &'v Variable) -> &'v str {
+        match (self.program.name(variable.id), &*variable.ty) {
+            ("", Ty::Struct { members, .. }) if !members.is_empty() => &members[0].name,
+            (name, _) => name.trim_end_matches("@count"),
+        }
+    }
+
+    fn declare(&mut self, variable: &Variable, name: &str) -> Result<Value, Error> {
+        let Variable { id, ref ty, class, .. } = *variable;
+        let index = match (class, &**ty) {
+            (Some(StorageClass::Input), _) => {
+                return Ok(Value::Place(Place::new(Root::BuiltIn(id), ty.clone())));
+            }
+            (Some(StorageClass::Private), ty) if ty.is_opaque() => return Ok(Value::Slot(id)),
+            (Some(StorageClass::Private), ty) => self.private(id, name, ty)?,
+            (Some(StorageClass::Workgroup), ty) => self.workgroup(id, name, ty)?,
+            (_, &Ty::Image(image)) => return self.texture(id, name, image).map(Value::Opaque),
+            (_, Ty::Sampler) => {
+                return Ok(Value::Opaque(Opaque {
+                    texture: None,
+                    sampler: Some(self.sampler(id, name)),
+                }));
+            }
+            (_, Ty::Struct { id: block, name: block_name, members })
+                if class != Some(StorageClass::UniformConstant) =>
+            {
+                let is_buffer = class == Some(StorageClass::StorageBuffer)
+                    || self.program.decoration(*block, Decoration::BufferBlock).is_some();
+                match class {
+                    _ if is_buffer => self.buffer(variable, block_name, members)?,
+                    Some(StorageClass::PushConstant) => {
+                        self.parameters(variable, block_name, AddressSpace::Immediate)?
+                    }
+                    _ => self.parameters(variable, block_name, AddressSpace::Uniform)?,
+                }
+            }
+            (_, Ty::Other(what)) => return Err(self.unsupported(what)),
+            (_, Ty::Array { .. }) => {
+                return Err(self.unsupported(format!("`{name}`, an array of buffers or textures,")));
+            }
+            _ => return Err(self.unsupported(format!("the type of `{name}`"))),
+        };
+        Ok(Value::Place(Place::new(Root::Global(index), ty.clone())))
+    }
+
+    /// Adds a variable, and gives its index in `globals`.
+    fn add(
+        &mut self,
+        id: Id,
+        name: &str,
+        space: AddressSpace,
+        (ty, node): (Handle<Type>, Node),
+    ) -> usize {
+        let variable = GlobalVariable {
+            name: Some(name.into()),
+            space,
+            binding: None,
+            ty,
+            init: None,
+            memory_decorations: Default::default(),
+        };
+        let span = self.span();
+        let decoration =
+            |decoration| self.program.decoration(id, decoration).filter(|_| !self.is_hlsl());
+        let group = decoration(Decoration::DescriptorSet).unwrap_or(0);
+        let declared_binding =
+            decoration(Decoration::Binding).map(|binding| ResourceBinding { group, binding });
+        let handle = self.module.global_variables.append(variable, span);
+        self.globals.push(Global {
+            id,
+            handle,
+            node: Rc::new(node),
+            layout: None,
+            aliases: Vec::new(),
+            declared_binding,
+            optional: false,
+        });
+        self.globals.len() - 1
+    }
+
+    fn private(&mut self, id: Id, name: &str, ty: &Ty) -> Result<usize, Error> {
+        let value = self.value_type(ty)?;
+        Ok(self.add(id, name, AddressSpace::Private, (value, Node::Plain)))
+    }
+
+    fn workgroup(&mut self, id: Id, name: &str, ty: &Ty) -> Result<usize, Error> {
+        let stored = if self.usage.atomics.iter().any(|(variable, _)| *variable == id) {
+            let layout = self.layout(ty, Packing::Tight)?;
+            self.stored(ty, &layout, &Position::start(id, AddressSpace::WorkGroup))?
+        } else {
+            (self.value_type(ty)?, Node::Plain)
+        };
+        Ok(self.add(id, name, AddressSpace::WorkGroup, stored))
+    }
+
+    fn layout(&mut self, ty: &Ty, packing: Packing) -> Result<Layout, Error> {
+        // This names any part that is not supported.
+        self.value_type(ty)?;
+        packing::layout(ty, packing).ok_or_else(|| {
+            self.unsupported(format!(
+                "a block past the limit of {} levels of types and {} fields",
+                limits::TYPE_NESTING,
+                limits::VALUES
+            ))
+        })
+    }
+
+    fn buffer(
+        &mut self,
+        variable: &Variable,
+        block_name: &str,
+        members: &[Member],
+    ) -> Result<usize, Error> {
+        let Variable { id, ref ty, .. } = *variable;
+        let instance = self.program.name(id);
+        let read_only = members.iter().all(|member| member.read_only)
+            || self.program.decoration(id, Decoration::NonWritable).is_some();
+        let space = if read_only {
+            AddressSpace::Storage { access: StorageAccess::LOAD }
+        } else {
+            READ_WRITE
+        };
+        let start = Position::start(id, space);
+        let mut layout =
+            self.layout(ty, if self.is_hlsl() { Packing::Tight } else { Packing::Declared })?;
+        let mut name = if instance.is_empty() {
+            block_name.to_owned()
+        } else {
+            instance.replace("@count", "_counter")
+        };
+        let stored = match (&layout, members) {
+            // The code never names this block, so the variable is the member itself, as in WGSL.
+            (Layout::Struct { fields, .. }, [only])
+                if fields[0].offset == 0 && (instance.is_empty() || only.name.starts_with('@')) =>
+            {
+                if instance.is_empty() {
+                    name.clone_from(&only.name);
+                }
+                layout = fields[0].layout.clone();
+                let (stored, node) = self.stored(&only.ty, &layout, &start.part(ty, 0, 0))?;
+                (stored, Node::Members { value: self.value_type(ty)?, parts: vec![(None, node)] })
+            }
+            _ => self.stored(ty, &layout, &start)?,
+        };
+        let index = self.add(id, &name, space, stored);
+        let declared_as = self.origin.code.declared_as(instance.trim_end_matches("@count"));
+        let must_count = declared_as.contains(&"AppendStructuredBuffer")
+            || declared_as.contains(&"ConsumeStructuredBuffer");
+        let is_counter = instance.ends_with("@count");
+        self.globals[index].layout = Some(layout);
+        self.globals[index].optional = is_counter && !must_count;
+        if !self.is_hlsl() {
+            let names =
+                [block_name].into_iter().chain(members.iter().map(|member| member.name.as_str()));
+            self.globals[index].aliases =
+                names.filter(|alias| *alias != name).map(String::from).collect();
+        }
+        let counter = format!("{instance}@count");
+        if must_count
+            && !is_counter
+            && !self.program.variables.iter().any(|other| self.program.name(other.id) == counter)
+        {
+            // glslang drops a counter that is not used yet, but the host will look for it.
+            let ty = self.intern(TypeInner::Atomic(Scalar::U32));
+            let counter = self.add(0, &format!("{name}_counter"), READ_WRITE, (ty, Node::Atomic));
+            self.globals[counter].layout =
+                Some(Layout::Scalar { scalar: Scalar::U32, atomic: false });
+        }
+        Ok(index)
+    }
+
+    fn parameters(
+        &mut self,
+        variable: &Variable,
+        block_name: &str,
+        space: AddressSpace,
+    ) -> Result<usize, Error> {
+        let Variable { id, ref ty, .. } = *variable;
+        let block_name = if matches!(block_name, "$Global" | "gl_DefaultUniformBlock") {
+            GLOBALS_BLOCK
+        } else {
+            block_name
+        };
+        let name = Some(self.program.name(id))
+            .filter(|instance| !instance.is_empty())
+            .unwrap_or(block_name);
+        let mut layout =
+            self.layout(ty, if self.is_hlsl() { Packing::Registers } else { Packing::Declared })?;
+        if let Layout::Struct { name, size, .. } = &mut layout {
+            *name = block_name.into();
+            if space == AddressSpace::Uniform {
+                *size = size.next_multiple_of(16);
+            }
+        }
+        let stored = self.stored(ty, &layout, &Position::start(id, space))?;
+        let index = self.add(id, name, space, stored);
+        self.globals[index].layout = Some(layout);
+        self.globals[index].aliases.extend((name != block_name).then(|| block_name.into()));
+        Ok(index)
+    }
+
+    fn texture(&mut self, id: Id, name: &str, image: Image) -> Result<Opaque, Error> {
+        let class = self.image_class(id, name, image)?;
+        let ty =
+            self.intern(TypeInner::Image { dim: image.dimension, arrayed: image.arrayed, class });
+        let texture = self.add(id, name, AddressSpace::Handle, (ty, Node::Plain));
+        if self.is_hlsl() || image.format == spirv::ImageFormat::Unknown {
+            self.open_formats.push(self.globals[texture].handle);
+        }
+        let sampler = image.has_sampler.then(|| self.sampler(id, &format!("{name}_sampler")));
+        if let Some(sampler) = sampler {
+            self.globals[sampler].declared_binding = None;
+        }
+        Ok(Opaque { texture: Some(texture), sampler })
+    }
+
+    fn sampler(&mut self, id: Id, name: &str) -> usize {
+        let ty =
+            self.intern(TypeInner::Sampler { comparison: self.usage.comparisons.contains(&id) });
+        let index = self.add(id, name, AddressSpace::Handle, (ty, Node::Plain));
+        // Unity pairs a sampler with the texture whose name follows "sampler".
+        if let Some(texture) = name.strip_prefix("sampler").filter(|texture| !texture.is_empty()) {
+            let textures = [texture].into_iter().chain(texture.strip_prefix('_'));
+            self.globals[index].aliases =
+                textures.map(|texture| format!("{texture}_sampler")).collect();
+        }
+        index
+    }
+
+    /// Keeps each declared binding that wgpu can take, and gives the rest free ones. OpenGL numbers
+    /// each kind of resource apart, and Unity binds by name.
+    fn assign_bindings(&mut self) -> Result<(), Error> {
+        let mut taken: Vec<(ResourceBinding, Handle<GlobalVariable>)> = Vec::new();
+        let mut left = Vec::new();
+        for global in &self.globals {
+            let variables = &self.module.global_variables;
+            if !matches!(
+                variables[global.handle].space,
+                AddressSpace::Storage { .. } | AddressSpace::Uniform | AddressSpace::Handle
+            ) {
+                continue;
+            }
+            let wanted = global
+                .declared_binding
+                .filter(|wanted| wanted.group < GROUPS && wanted.binding < BINDINGS);
+            match (wanted, taken.iter().find(|(binding, _)| Some(*binding) == wanted)) {
+                (Some(wanted), None) => taken.push((wanted, global.handle)),
+                (_, Some(&(_, first)))
+                    if self.origin.dialect == Dialect::Vulkan
+                        && !self.may_share(first, global.handle) =>
+                {
+                    return Err(self.same_binding(first, global.handle));
+                }
+                _ => left.push(global.handle),
+            }
+        }
+        let free = (0..)
+            .map(|binding| ResourceBinding { group: 0, binding })
+            .filter(|free| taken.iter().all(|(binding, _)| binding != free));
+        for (binding, handle) in free.zip(left).chain(taken.iter().copied()) {
+            self.module.global_variables[handle].binding = Some(binding);
+        }
+        Ok(())
+    }
+
+    /// Whether one of two variables is never mentioned after its declaration, as happens with a
+    /// shared header.
+    fn may_share(&self, first: Handle<GlobalVariable>, second: Handle<GlobalVariable>) -> bool {
+        let mentioned = |id: Id| {
+            self.program.blocks.values().flatten().any(|instruction| {
+                matches!(
+                    instruction.op,
+                    spirv::Op::AccessChain | spirv::Op::Load | spirv::Op::ArrayLength
+                ) && instruction.operands[2] == id
+            })
+        };
+        !self
+            .globals
+            .iter()
+            .filter(|global| [first, second].contains(&global.handle))
+            .all(|global| mentioned(global.id))
+    }
+
+    fn same_binding(&self, first: Handle<GlobalVariable>, second: Handle<GlobalVariable>) -> Error {
+        let variables = &self.module.global_variables;
+        let name =
+            |handle: Handle<GlobalVariable>| variables[handle].name.clone().unwrap_or_default();
+        let place = |handle| {
+            self.sites[variables.get_span(handle).to_range()?.start].locate(&self.origin.listing)
+        };
+        Error::invalid(
+            format!("`{}` and `{}` have the same set and binding", name(first), name(second)),
+            "Give each resource a `binding` number of its own.",
+        )
+        .at(place(second), "")
+        .at(place(first), "first used here")
+    }
+}

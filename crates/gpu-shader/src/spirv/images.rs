@@ -1,0 +1,389 @@
+//! Textures: their formats, and reading, writing, sampling and measuring them.
+
+use naga::{
+    BinaryOperator, Expression, ImageClass, ImageDimension, ImageQuery, MathFunction, SampleLevel,
+    Scalar, ScalarKind, Statement, StorageAccess, StorageFormat, SwizzleComponent, TypeInner,
+};
+use spirv::{Decoration, ImageFormat, ImageOperands, Op};
+
+use super::Lowering;
+use super::builder::Expr;
+use super::memory::{Opaque, Value};
+use super::program::Id;
+use super::types::{Image, Shape};
+use crate::Error;
+
+pub(super) fn dimension(word: u32) -> Option<ImageDimension> {
+    match spirv::Dim::from_u32(word)? {
+        spirv::Dim::Dim1D => Some(ImageDimension::D1),
+        spirv::Dim::Dim2D => Some(ImageDimension::D2),
+        spirv::Dim::Dim3D => Some(ImageDimension::D3),
+        spirv::Dim::DimCube => Some(ImageDimension::Cube),
+        _ => None,
+    }
+}
+
+/// A texture global.
+struct Texture {
+    id: Id,
+    image: Expr,
+    dimension: ImageDimension,
+    arrayed: bool,
+    class: ImageClass,
+}
+
+impl Texture {
+    /// How many coordinates find a texel in one layer.
+    fn axes(&self) -> u32 {
+        match self.dimension {
+            ImageDimension::D1 => 1,
+            ImageDimension::D2 => 2,
+            ImageDimension::D3 | ImageDimension::Cube => 3,
+        }
+    }
+}
+
+/// The optional operands of an instruction.
+#[derive(Default)]
+struct Options {
+    level: Option<Expr>,
+    gradients: Option<[Expr; 2]>,
+    offset: Option<Expr>,
+    sample: Option<Expr>,
+}
+
+impl Lowering<'_> {
+    pub(super) fn image_class(
+        &self,
+        id: Id,
+        name: &str,
+        image: Image,
+    ) -> Result<ImageClass, Error> {
+        let multi = image.multisampled;
+        if !image.storage {
+            let compared = self.usage.comparisons.contains(&id);
+            return Ok(if compared {
+                ImageClass::Depth { multi }
+            } else {
+                ImageClass::Sampled { kind: image.kind, multi }
+            });
+        }
+        if multi || image.dimension == ImageDimension::Cube {
+            return Err(
+                self.unsupported(format!("`{name}`, a writable cube or multisampled texture,"))
+            );
+        }
+        let read_only = self.program.decoration(id, Decoration::NonWritable).is_some();
+        let unused = if read_only { StorageAccess::LOAD } else { StorageAccess::STORE };
+        let format = match (image.format, image.kind) {
+            (ImageFormat::Rgba32f, _) if self.origin.code.declared_as(name).contains(&"unorm") => {
+                Some(StorageFormat::Rgba8Unorm)
+            }
+            (ImageFormat::Unknown, ScalarKind::Uint) => Some(StorageFormat::Rgba32Uint),
+            (ImageFormat::Unknown, ScalarKind::Sint) => Some(StorageFormat::Rgba32Sint),
+            (format, _) => storage_format(format),
+        };
+        Ok(ImageClass::Storage {
+            format: format
+                .ok_or_else(|| self.unsupported(format!("the format {:?}", image.format)))?,
+            access: self.usage.image_access.get(&id).copied().unwrap_or(unused),
+        })
+    }
+
+    pub(super) fn image_operation(
+        &mut self,
+        op: Op,
+        operands: &[u32],
+    ) -> Result<Option<Value>, Error> {
+        let (ty, opaque, rest) = match (op, operands) {
+            (Op::ImageWrite, &[image, coordinates, value, ..]) => {
+                return self.write_texel(image, coordinates, value).map(|()| None);
+            }
+            (_, &[ty, _, image, ref rest @ ..]) => (self.program.ty(ty), self.opaque(image)?, rest),
+            _ => return Err(self.unknown(op)),
+        };
+        let result = match (op, rest) {
+            (Op::Image, _) => return Ok(Some(Value::Opaque(opaque))),
+            (Op::SampledImage, &[sampler]) => {
+                return Ok(Some(Value::Opaque(Opaque {
+                    sampler: self.opaque(sampler)?.sampler,
+                    ..opaque
+                })));
+            }
+            (Op::ImageTexelPointer, &[coordinates, ..]) => {
+                return Ok(Some(Value::Texel(opaque, self.expr(coordinates)?)));
+            }
+            (Op::ImageRead | Op::ImageFetch, &[coordinates, ref options @ ..]) => {
+                self.read_texel(opaque, coordinates, options)?
+            }
+            (Op::ImageQuerySize | Op::ImageQuerySizeLod, level) => {
+                self.texture_size(opaque, level.first().copied())?
+            }
+            (Op::ImageQueryLevels | Op::ImageQuerySamples, _) => {
+                let query = if op == Op::ImageQueryLevels {
+                    ImageQuery::NumLevels
+                } else {
+                    ImageQuery::NumSamples
+                };
+                let image = self.texture_global(opaque)?.image;
+                self.emit(Expression::ImageQuery { image, query })
+            }
+            (Op::ImageSampleImplicitLod | Op::ImageSampleExplicitLod, &[at, ref options @ ..]) => {
+                self.sample(opaque, at, None, None, options)?
+            }
+            (
+                Op::ImageSampleDrefImplicitLod | Op::ImageSampleDrefExplicitLod,
+                &[at, depth, ref options @ ..],
+            ) => self.sample(opaque, at, Some(depth), None, options)?,
+            (Op::ImageGather, &[at, component, ref options @ ..]) => {
+                let component =
+                    SwizzleComponent::from_index(self.program.integer(component).unwrap_or(0));
+                self.sample(opaque, at, None, Some(component), options)?
+            }
+            (Op::ImageDrefGather, &[at, depth, ref options @ ..]) => {
+                self.sample(opaque, at, Some(depth), Some(SwizzleComponent::X), options)?
+            }
+            _ => return Err(self.unknown(op)),
+        };
+        Ok(Some(Value::Expr(ty.shape().map_or(result, |shape| self.fit(result, shape)))))
+    }
+
+    fn opaque(&mut self, id: Id) -> Result<Opaque, Error> {
+        match self.through_slot(id)? {
+            Value::Opaque(opaque) => Ok(opaque),
+            _ => Err(self.unsupported("choosing a texture or sampler at run time")),
+        }
+    }
+
+    fn texture_global(&mut self, opaque: Opaque) -> Result<Texture, Error> {
+        let global =
+            opaque.texture.ok_or_else(|| self.unsupported("a sampler used as a texture"))?;
+        let ty = self.module.global_variables[self.globals[global].handle].ty;
+        let TypeInner::Image { dim: dimension, arrayed, class } = self.module.types[ty].inner
+        else {
+            return Err(self.unsupported("this texture"));
+        };
+        Ok(Texture {
+            id: self.globals[global].id,
+            image: self.global(global),
+            dimension,
+            arrayed,
+            class,
+        })
+    }
+
+    fn accessed(&mut self, opaque: Opaque, access: StorageAccess) -> Result<Texture, Error> {
+        let texture = self.texture_global(opaque)?;
+        if matches!(texture.class, ImageClass::Storage { .. }) {
+            *self.usage.image_access.entry(texture.id).or_insert(access) |= access;
+        }
+        Ok(texture)
+    }
+
+    fn options(&mut self, operands: &[u32]) -> Result<Options, Error> {
+        let mut options = Options::default();
+        let Some((&mask, ids)) = operands.split_first() else { return Ok(options) };
+        let mut values = self.exprs(ids)?.into_iter();
+        for flag in ImageOperands::from_bits_truncate(mask) {
+            match flag {
+                // A compute shader has no derivatives, so it samples level 0 plus the bias.
+                ImageOperands::BIAS | ImageOperands::LOD => options.level = values.next(),
+                ImageOperands::GRAD => {
+                    options.gradients = values.next().zip(values.next()).map(Into::into)
+                }
+                ImageOperands::CONST_OFFSET | ImageOperands::OFFSET => {
+                    options.offset = values.next()
+                }
+                ImageOperands::SAMPLE => options.sample = values.next(),
+                ImageOperands::CONST_OFFSETS | ImageOperands::MIN_LOD => {
+                    return Err(self.unsupported("a gather with four offsets, or a clamped level,"));
+                }
+                _ => {}
+            }
+        }
+        Ok(options)
+    }
+
+    /// The coordinates within a layer, and the layer.
+    fn texel(
+        &mut self,
+        texture: &Texture,
+        coordinates: Expr,
+    ) -> Result<(Expr, Option<Expr>), Error> {
+        let (given, needed) =
+            (self.shape(coordinates), texture.axes() + u32::from(texture.arrayed));
+        if given.size != needed {
+            return Err(self.here(Error::invalid(
+                format!("this texture takes {needed} coordinates, and is given {}", given.size),
+                format!("Give exactly {needed}, as in `image[id.{}]`.", &"xyzw"[..needed as usize]),
+            )));
+        }
+        let coordinates =
+            if given.is_integer() { coordinates } else { self.convert(coordinates, Scalar::U32) };
+        Ok(self.split_layer(texture, coordinates))
+    }
+
+    fn split_layer(&mut self, texture: &Texture, coordinates: Expr) -> (Expr, Option<Expr>) {
+        let layer = texture.arrayed.then(|| self.part(coordinates, texture.axes()));
+        (self.resize(coordinates, texture.axes()), layer)
+    }
+
+    fn read_texel(
+        &mut self,
+        opaque: Opaque,
+        coordinates: Id,
+        options: &[u32],
+    ) -> Result<Expr, Error> {
+        let (texture, coordinates) =
+            (self.accessed(opaque, StorageAccess::LOAD)?, self.expr(coordinates)?);
+        let Options { level, offset, sample, .. } = self.options(options)?;
+        let (mut coordinate, array_index) = self.texel(&texture, coordinates)?;
+        if let Some(offset) = offset {
+            let shape = self.shape(coordinate);
+            let offset = self.fit(offset, shape);
+            coordinate = self.binary(BinaryOperator::Add, coordinate, offset);
+        }
+        let level = texture.class.is_mipmapped().then(|| level.unwrap_or_else(|| self.uint(0)));
+        Ok(self.emit(Expression::ImageLoad {
+            image: texture.image,
+            coordinate,
+            array_index,
+            sample,
+            level,
+        }))
+    }
+
+    fn write_texel(&mut self, image: Id, coordinates: Id, value: Id) -> Result<(), Error> {
+        let opaque = self.opaque(image)?;
+        let (texture, coordinates, value) = (
+            self.accessed(opaque, StorageAccess::STORE)?,
+            self.expr(coordinates)?,
+            self.expr(value)?,
+        );
+        let (coordinate, array_index) = self.texel(&texture, coordinates)?;
+        let value = self.resize(value, 4);
+        self.push(Statement::ImageStore { image: texture.image, coordinate, array_index, value });
+        Ok(())
+    }
+
+    pub(super) fn image_atomic(
+        &mut self,
+        opaque: Opaque,
+        coordinates: Expr,
+        fun: naga::AtomicFunction,
+        value: Expr,
+    ) -> Result<(), Error> {
+        if matches!(fun, naga::AtomicFunction::Exchange { .. }) {
+            return Err(self.unsupported("an atomic exchange on a texture"));
+        }
+        let texture = self.accessed(opaque, StorageAccess::all())?;
+        let (coordinate, array_index) = self.texel(&texture, coordinates)?;
+        self.push(Statement::ImageAtomic {
+            image: texture.image,
+            coordinate,
+            array_index,
+            fun,
+            value,
+        });
+        Ok(())
+    }
+
+    fn texture_size(&mut self, opaque: Opaque, level: Option<Id>) -> Result<Expr, Error> {
+        let Texture { image, arrayed, class, .. } = self.texture_global(opaque)?;
+        let level =
+            level.filter(|_| class.is_mipmapped()).map(|level| self.expr(level)).transpose()?;
+        let size = self.emit(Expression::ImageQuery { image, query: ImageQuery::Size { level } });
+        if !arrayed {
+            return Ok(size);
+        }
+        let mut components = self.components(size);
+        components.push(self.emit(Expression::ImageQuery { image, query: ImageQuery::NumLayers }));
+        Ok(self.vector(components))
+    }
+
+    fn sample(
+        &mut self,
+        opaque: Opaque,
+        at: Id,
+        depth: Option<Id>,
+        gather: Option<SwizzleComponent>,
+        options: &[u32],
+    ) -> Result<Expr, Error> {
+        let texture = self.texture_global(opaque)?;
+        let sampler =
+            opaque.sampler.ok_or_else(|| self.unsupported("sampling without a sampler"))?;
+        if depth.is_some() {
+            self.usage.comparisons.extend([texture.id, self.globals[sampler].id]);
+        }
+        let (at, options) = (self.expr(at)?, self.options(options)?);
+        let (coordinate, layer) = self.split_layer(&texture, at);
+        let array_index = layer.map(|layer| {
+            let nearest = self.math(MathFunction::Round, &[layer]);
+            self.convert(nearest, Scalar::I32)
+        });
+        let level = match (options.level, options.gradients) {
+            _ if depth.is_some() || gather.is_some() => SampleLevel::Zero,
+            (Some(level), _) => SampleLevel::Exact(self.fit(level, Shape::scalar(Scalar::F32))),
+            (None, Some([x, y])) => SampleLevel::Gradient { x, y },
+            (None, None) => SampleLevel::Zero,
+        };
+        let sample = Expression::ImageSample {
+            image: texture.image,
+            sampler: self.global(sampler),
+            gather,
+            coordinate,
+            array_index,
+            offset: options.offset,
+            level,
+            depth_ref: depth.map(|depth| self.expr(depth)).transpose()?,
+            clamp_to_edge: false,
+        };
+        Ok(self.emit(sample))
+    }
+}
+
+fn storage_format(format: ImageFormat) -> Option<StorageFormat> {
+    use {ImageFormat as I, StorageFormat as S};
+    Some(match format {
+        I::Unknown | I::Rgba32f => S::Rgba32Float,
+        I::Rg32f => S::Rg32Float,
+        I::R32f => S::R32Float,
+        I::Rgba16f => S::Rgba16Float,
+        I::Rg16f => S::Rg16Float,
+        I::R16f => S::R16Float,
+        I::R11fG11fB10f => S::Rg11b10Ufloat,
+        I::Rgba16 => S::Rgba16Unorm,
+        I::Rg16 => S::Rg16Unorm,
+        I::R16 => S::R16Unorm,
+        I::Rgb10A2 => S::Rgb10a2Unorm,
+        I::Rgba8 => S::Rgba8Unorm,
+        I::Rg8 => S::Rg8Unorm,
+        I::R8 => S::R8Unorm,
+        I::Rgba16Snorm => S::Rgba16Snorm,
+        I::Rg16Snorm => S::Rg16Snorm,
+        I::R16Snorm => S::R16Snorm,
+        I::Rgba8Snorm => S::Rgba8Snorm,
+        I::Rg8Snorm => S::Rg8Snorm,
+        I::R8Snorm => S::R8Snorm,
+        I::Rgba32i => S::Rgba32Sint,
+        I::Rg32i => S::Rg32Sint,
+        I::R32i => S::R32Sint,
+        I::Rgba16i => S::Rgba16Sint,
+        I::Rg16i => S::Rg16Sint,
+        I::R16i => S::R16Sint,
+        I::Rgba8i => S::Rgba8Sint,
+        I::Rg8i => S::Rg8Sint,
+        I::R8i => S::R8Sint,
+        I::Rgba32ui => S::Rgba32Uint,
+        I::Rg32ui => S::Rg32Uint,
+        I::R32ui => S::R32Uint,
+        I::Rgba16ui => S::Rgba16Uint,
+        I::Rg16ui => S::Rg16Uint,
+        I::R16ui => S::R16Uint,
+        I::Rgb10a2ui => S::Rgb10a2Uint,
+        I::Rgba8ui => S::Rgba8Uint,
+        I::Rg8ui => S::Rg8Uint,
+        I::R8ui => S::R8Uint,
+        I::R64ui | I::R64i => return None,
+    })
+}

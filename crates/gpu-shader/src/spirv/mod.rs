@@ -1,0 +1,177 @@
+//! glslang's SPIR-V to a naga module.
+//!
+//! naga has a SPIR-V reader, but it cannot express Unity's packing, takes no buffer or combined
+//! sampler as an argument, forgets which accesses were plain, and computes a signed remainder in
+//! floating point. This one reads only the structured, unoptimised code that glslang writes, and
+//! makes only what WGSL could have said, so that the simulator and every backend can run it.
+
+mod atomics;
+mod builder;
+mod calls;
+mod control;
+mod globals;
+mod images;
+mod intrinsics;
+mod memory;
+mod operators;
+mod packing;
+mod program;
+mod stored;
+mod subgroups;
+mod types;
+
+use std::collections::{HashMap, HashSet};
+use std::sync::Arc;
+
+use naga::{Handle, Module, Span};
+
+use crate::engine::{Code, Listing};
+use crate::glslang::Dialect;
+use crate::source_map::{Site, SourceMap};
+use crate::{Error, Kernel, reflect, validate};
+use builder::Body;
+use globals::Global;
+use memory::Value;
+use program::{Id, Program};
+
+/// The source from which some SPIR-V was made.
+pub(crate) struct Origin<'a> {
+    pub name: String,
+    pub entry: String,
+    pub dialect: Dialect,
+    pub code: Code<'a>,
+    pub listing: Arc<Listing>,
+}
+
+/// How the code uses its globals, on which their naga types depend.
+#[derive(Clone, Default, PartialEq)]
+struct Usage {
+    /// A global, and the struct members that lead to a number that an atomic touches.
+    atomics: HashSet<(Id, Vec<u32>)>,
+    image_access: HashMap<Id, naga::StorageAccess>,
+    /// Textures and samplers that compare depths.
+    comparisons: HashSet<Id>,
+}
+
+/// One pass over a program.
+struct Lowering<'a> {
+    program: &'a Program,
+    origin: &'a Origin<'a>,
+    usage: Usage,
+    module: Module,
+    layouter: naga::proc::Layouter,
+    structs: HashMap<Id, Handle<naga::Type>>,
+    constants: HashMap<Id, Option<Handle<naga::Constant>>>,
+    functions: HashMap<calls::Instance, Handle<naga::Function>>,
+    globals: Vec<Global>,
+    /// What each global variable's id stands for, or why it cannot be used.
+    global_values: HashMap<Id, Result<Value, Error>>,
+    /// What each [`Value::Slot`] holds.
+    slots: HashMap<Id, Value>,
+    built_ins: Vec<(naga::BuiltIn, Handle<naga::GlobalVariable>)>,
+    body: Body,
+    /// A span is an index into this list. The last is the instruction being lowered.
+    sites: Vec<Site>,
+    plain_accesses: Vec<Span>,
+    open_formats: Vec<Handle<naga::GlobalVariable>>,
+    /// How many expressions have been made.
+    size: usize,
+}
+
+pub(crate) fn kernel(binary: &[u8], origin: &Origin<'_>) -> Result<Kernel, Error> {
+    let program = Program::read(binary);
+    // Types must be made before the code that shows what they should be, so go round again.
+    let mut usage = Usage::default();
+    loop {
+        let mut lowering = Lowering::new(&program, origin, usage.clone());
+        lowering.declare_globals()?;
+        lowering.entry_point()?;
+        if lowering.usage == usage {
+            return lowering.finish();
+        }
+        usage = lowering.usage;
+    }
+}
+
+impl<'a> Lowering<'a> {
+    fn new(program: &'a Program, origin: &'a Origin<'a>, usage: Usage) -> Self {
+        Self {
+            program,
+            origin,
+            usage,
+            module: Module::default(),
+            layouter: Default::default(),
+            structs: HashMap::new(),
+            constants: HashMap::new(),
+            functions: HashMap::new(),
+            globals: Vec::new(),
+            global_values: HashMap::new(),
+
+            slots: HashMap::new(),
+            built_ins: Vec::new(),
+            body: Body::default(),
+            sites: vec![Site::default()],
+            plain_accesses: Vec::new(),
+            open_formats: Vec::new(),
+            size: 0,
+        }
+    }
+
+    fn finish(self) -> Result<Kernel, Error> {
+        let code = &self.origin.code;
+        let size = code.find("numthreads").chain(code.find("local_size_x"));
+        let entry =
+            code.declaration(&self.origin.entry).filter(|_| self.is_hlsl()).unwrap_or(usize::MAX);
+        let location = size
+            .filter(|&at| at < entry)
+            .last()
+            .and_then(|at| self.origin.listing.locate(code.line(at), &[]));
+        let map = SourceMap::Lines { listing: self.origin.listing.clone(), sites: self.sites };
+        let info = validate::validate(&self.module, &map)?;
+        let resources = self
+            .globals
+            .iter()
+            .filter_map(|global| global.resource(&self.module, info.get_entry_point(0), &map));
+        Ok(Kernel {
+            name: self.origin.name.clone(),
+            entry_point: self.origin.entry.clone(),
+            workgroup_size: self.program.workgroup_size,
+            location,
+            resources: resources.collect(),
+            plain_accesses: self.plain_accesses,
+            open_formats: self.open_formats,
+            subgroups: reflect::uses_subgroups(&self.module),
+            module: Arc::new(self.module),
+            map: Arc::new(map),
+        })
+    }
+
+    fn is_hlsl(&self) -> bool {
+        self.origin.dialect == Dialect::Hlsl
+    }
+
+    /// Gives what is made from now on a span of its own, on this line of the listing.
+    fn move_to(&mut self, line: usize) {
+        self.sites.push(Site { line, word: None });
+    }
+
+    fn line(&self) -> usize {
+        self.sites.last().map_or(0, |site| site.line)
+    }
+
+    fn span(&self) -> Span {
+        Span::new(self.sites.len() as u32 - 1, self.sites.len() as u32)
+    }
+
+    /// Puts `error` on the present line.
+    fn here(&self, error: Error) -> Error {
+        error.at(self.sites.last().and_then(|site| site.locate(&self.origin.listing)), "")
+    }
+
+    fn unsupported(&self, what: impl std::fmt::Display) -> Error {
+        self.here(Error::unsupported(
+            format!("{what} is not supported"),
+            "Write this another way. docs/languages.md lists what is not supported.",
+        ))
+    }
+}

@@ -1,0 +1,167 @@
+//! HLSL as Unity users write it.
+
+use expect_test::expect;
+use gpu_shader::naga::{ImageClass, StorageAccess, StorageFormat};
+use gpu_shader::{Kernel, Language, ResourceKind};
+
+use crate::device::check_output;
+use crate::{compile, interface, kernel};
+
+/// A kernel with the output `y`, the input `x` and a function `put` that appends to `y`.
+#[track_caller]
+fn program(declarations: &str, body: &str) -> Kernel {
+    let text = format!(
+        "#pragma kernel Main
+        RWStructuredBuffer<float> y;
+        StructuredBuffer<float> x;
+        static int next = 0;
+        void put(float v) {{ y[next++] = v; }}
+        {declarations}
+        [numthreads(1, 1, 1)]
+        void Main(uint3 id : SV_DispatchThreadID) {{ {body} }}"
+    );
+    kernel("test.compute", &text)
+}
+
+#[test]
+#[ignore = "needs a C++ compiler"]
+fn resources_answer_to_the_students_names() {
+    let declarations = "
+        float a; uint n;
+        cbuffer Frame { float time; float3 wind; };
+        AppendStructuredBuffer<float3> kept;
+        ConsumeStructuredBuffer<uint> spare;
+        RWStructuredBuffer<int> counted;
+        RWByteAddressBuffer raw;
+        Buffer<float2> typed;
+        Texture2D<float4> _Main; SamplerState sampler_Main;
+        RWTexture2D<unorm float4> image;
+        RWTexture2D<float> heights;";
+    let body = "kept.Append(wind); counted[counted.IncrementCounter()] = 1; heights[id.xy] += a;
+        image[id.xy] = _Main.SampleLevel(sampler_Main, typed[0], 0);";
+    expect![[r#"
+        y [] Some((0, 0)): float[], 4 bytes
+        x [] Some((0, 1)): float[], 4 bytes
+        $Globals [] Some((0, 2)): $Globals, 16 bytes
+        Frame [] Some((0, 3)): Frame, 16 bytes
+        kept [] Some((0, 4)): float3[], 12 bytes
+        kept_counter [] Some((0, 5)): uint, 4 bytes
+        spare [] Some((0, 6)): uint[], 4 bytes
+        spare_counter [] Some((0, 7)): uint, 4 bytes
+        counted [] Some((0, 8)): int[], 4 bytes
+        counted_counter [] Some((0, 9)): uint, 4 bytes
+        raw [] Some((0, 10)): uint[], 4 bytes
+        typed [] Some((0, 11)): float2[], 8 bytes
+        _Main [] Some((0, 12)): Texture { dimension: D2, arrayed: false, class: Sampled { kind: Float, multi: false } }
+        sampler_Main ["_Main_sampler", "Main_sampler"] Some((0, 13)): Sampler { comparison: false }
+        image [] Some((0, 14)): Texture { dimension: D2, arrayed: false, class: Storage { format: Rgba8Unorm, access: StorageAccess(STORE) } }
+        heights [] Some((0, 15)): Texture { dimension: D2, arrayed: false, class: Storage { format: R32Float, access: StorageAccess(LOAD | STORE) } }
+    "#]].assert_eq(&interface(&program(declarations, body), Language::Hlsl));
+}
+
+#[test]
+#[ignore = "needs a C++ compiler"]
+fn each_pragma_is_a_kernel_with_its_defines() {
+    let text = "#pragma kernel Small SIZE=8 NAME=Small
+        #pragma kernel Large SIZE=64 NAME=Large WIDE // a comment
+        #pragma multi_compile _ UNSET
+        #pragma multi_compile ROWS_2 ROWS_3
+        #if defined(WIDE) && ROWS_2 && !defined(UNSET)
+        [numthreads(SIZE, 2, 1)]
+        #else
+        [numthreads(SIZE, 1, 1)]
+        #endif
+        void NAME() {}";
+    let kernels = compile("two.compute", text).unwrap().kernels;
+    let found: Vec<_> = kernels
+        .iter()
+        .map(|k| (k.name.as_str(), k.workgroup_size, k.location.as_ref().unwrap().line))
+        .collect();
+    assert_eq!(found, [("Small", [8, 1, 1], 8), ("Large", [64, 2, 1], 6)]);
+    assert_eq!(kernel("plain.hlsl", "[numthreads(4, 1, 1)] void Only() {}").name, "Only");
+}
+
+#[test]
+#[ignore = "needs a C++ compiler"]
+fn the_host_chooses_a_textures_format() {
+    let mut kernel = program("RWTexture2D<float4> image;", "image[id.xy] = 1;");
+    assert!(!kernel.set_texture_format("image", StorageFormat::R32Uint));
+    assert!(kernel.set_texture_format("image", StorageFormat::Rgba8Unorm));
+    let image = kernel.resource("image").unwrap();
+    let expected =
+        ImageClass::Storage { format: StorageFormat::Rgba8Unorm, access: StorageAccess::STORE };
+    assert!(matches!(image.kind, ResourceKind::Texture { class, .. } if class == expected));
+    let in_module = &kernel.module.types[kernel.module.global_variables[image.variable].ty].inner;
+    assert!(
+        matches!(*in_module, gpu_shader::naga::TypeInner::Image { class, .. } if class == expected)
+    );
+}
+
+#[test]
+#[ignore = "needs a C++ compiler and lavapipe"]
+fn structured_buffers_have_no_padding() {
+    let declarations = "
+        struct Body { float mass; float3 at; float2 spin; float3x3 turn; };
+        RWStructuredBuffer<Body> bodies;
+        RWStructuredBuffer<float3> points;
+        StructuredBuffer<float4x4> matrices;";
+    let body = "
+        int one = x[1];
+        put(points[one].x); put(points[2][one]);
+        Body body = bodies[one];
+        put(body.at.z); put(body.spin.y); put(body.turn._m01); put(bodies[one].turn[one].x);
+        put(mul(matrices[one], float4(0, 0, 0, 1)).y);
+        bodies[0] = body; bodies[0].turn[2] = float3(-1, -2, -3);
+        put(bodies[0].mass); put(bodies[0].turn._m21); put(bodies[0].turn._m12);
+        points[0].zx = float2(7, 8); put(points[0].x); put(points[0].y);
+        uint count, stride; points.GetDimensions(count, stride); put(count); put(stride);";
+    check_output(
+        &program(declarations, body),
+        &[3., 7., 18., 20., 24., 22., 29., 15., -2., 28., 8., 1., 32., 12.],
+    );
+}
+
+#[test]
+#[ignore = "needs a C++ compiler and lavapipe"]
+fn parameters_fill_registers() {
+    let declarations =
+        "float a; float3 b; float c; float2 d; float2 e; float list[2]; float4x4 m; float changed;";
+    let body = "put(b.x); put(d[int(x[1])]); put(e.x); put(list[int(x[1])]); put(m._m01);
+        changed += 0.5; put(changed);";
+    check_output(&program(declarations, body), &[1., 6., 8., 16., 24., 36.5]);
+}
+
+#[test]
+#[ignore = "needs a C++ compiler and lavapipe"]
+fn buffers_are_arguments_and_count() {
+    let declarations = "
+        StructuredBuffer<float> other;
+        RWByteAddressBuffer raw;
+        AppendStructuredBuffer<float> list;
+        float twice(StructuredBuffer<float> from, uint i) { return 2 * from[i]; }
+        struct Sum { float total; void add(float v) { total += v; } };";
+    let body = "
+        put(twice(x, 3) + twice(other, 4));
+        raw.Store2(8, asuint(float2(0.5, 1.5))); put(asfloat(raw.Load3(4)).z);
+        uint old, bytes; raw.InterlockedAdd(0, 5, old); put(old + raw.Load(0));
+        raw.GetDimensions(bytes); put(bytes);
+        list.Append(1);
+        Sum sum = (Sum)0; sum.add(2); sum.add(x[3]); put(sum.total);";
+    check_output(&program(declarations, body), &[14., 1.5, 5., 384., 5.]);
+}
+
+#[test]
+#[ignore = "needs a C++ compiler and lavapipe"]
+fn arithmetic_follows_hlsl() {
+    let body = "
+        put(int(-x[7]) % 4); put(-x[7] % 4); put(fmod(-x[7], 4));
+        unsigned int big = 4000000000; put(big / 1000000000);
+        put(ldexp(x[3], 2)); put(saturate(x[2])); put(dot(int2(x[1], x[2]), int2(3, 4)));
+        put(sign(-x[2])); put(firstbithigh(uint(x[9]))); put(f16tof32(f32tof16(x[5])));
+        put(any(float2(0, x[1]))); put(round(x[5] / 2)); put(mad(int(x[2]), 3, 4)); put(rcp(x[4]));
+        float s, c; sincos(x[0], s, c); put(c); put(lerp(float3(0, 2, 4), 8, x[1] / 2).y);
+        put(mul(float2(1, 2), float2x3(1, 2, 3, 4, 5, x[6])).z); put(abs(uint(x[3]))); put(log10(x[10]));";
+    let expected =
+        [-3., -3., -3., 4., 12., 1., 11., -1., 3., 5., 1., 2., 10., 0.25, 1., 5., 15., 3., 1.];
+    check_output(&program("", body), &expected);
+}

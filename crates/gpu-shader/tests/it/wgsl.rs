@@ -1,0 +1,202 @@
+//! WGSL: its interface, and what a student is told when it does not compile.
+
+use expect_test::expect;
+use gpu_shader::{ErrorKind, Language};
+
+use crate::{check_errors, compile, describe, interface, kernel};
+
+pub const GOOD: &str = "struct Params { scale: f32, n: u32 }
+var<immediate> params: Params;
+@group(0) @binding(0) var<storage, read> x: array<f32>;
+@group(0) @binding(1) var<storage, read_write> y: array<f32>;
+@compute @workgroup_size(64)
+fn main(@builtin(global_invocation_id) id: vec3u) {
+    let i = id.x; // the index
+    if i >= params.n { return; }
+    y[i] = params.scale * x[i];
+}
+";
+
+#[test]
+fn resources_have_their_real_layout() {
+    let text = "struct Body { at: vec3f, mass: f32, turn: mat3x3f, tag: u32 }
+        override size = 16u;
+        @group(1) @binding(3) var<storage, read_write> bodies: array<Body>;
+        @group(0) @binding(0) var image: texture_storage_2d<rgba8unorm, write>;
+        @compute @workgroup_size(size, 2) fn step() { bodies[0].tag = 1u; }";
+    let kernel = kernel("bodies.wgsl", text);
+    assert_eq!((kernel.name.as_str(), kernel.workgroup_size), ("step", [16, 2, 1]));
+    assert_eq!(
+        kernel.resources.iter().map(|resource| resource.used).collect::<Vec<_>>(),
+        [true, false]
+    );
+    let offsets: Vec<_> =
+        kernel.resources[0].layout().unwrap().scalars().iter().map(|&(offset, _)| offset).collect();
+    assert_eq!(offsets, [0, 4, 8, 12, 16, 20, 24, 32, 36, 40, 48, 52, 56, 64]);
+    expect![[r#"
+        bodies [] Some((1, 3)): array<Body>, 80 bytes
+        image [] Some((0, 0)): Texture { dimension: D2, arrayed: false, class: Storage { format: Rgba8Unorm, access: StorageAccess(STORE) } }
+    "#]].assert_eq(&interface(&kernel, Language::Wgsl));
+}
+
+/// The simulator names this mistake, with the invocations that make it.
+#[test]
+fn a_divergent_barrier_compiles() {
+    let wait = "workgroupBarrier()";
+    let load = "_ = workgroupUniformLoad(&flag)";
+    for statement in [wait, "storageBarrier()", load] {
+        for body in [
+            "if i > 3u { return; } WAIT;",
+            "if i > 3u { WAIT; }",
+            "for (var k = 0u; k < i; k++) { WAIT; }",
+            "if i > 3u { wait(); }",
+        ] {
+            let text = format!("{GOOD} var<workgroup> flag: u32; fn wait() {{ WAIT; }}")
+                .replace("// the index", body);
+            assert_eq!(
+                kernel("barrier.wgsl", &text.replace("WAIT", statement)).workgroup_size,
+                [64, 1, 1]
+            );
+        }
+    }
+}
+
+#[test]
+fn subgroups_may_be_enabled() {
+    let text = format!("enable subgroups;\n{}", GOOD.replace("x[i];", "subgroupAdd(x[i]);"));
+    assert!(kernel("sum.wgsl", &text).uses_subgroups());
+    assert!(!kernel("scale.wgsl", GOOD).uses_subgroups());
+}
+
+#[test]
+fn slips() {
+    let slips = [
+        ("id.x;", "id.x"),
+        ("x[i];\n}", "x[i];"),
+        ("params.scale", "params.scal"),
+        ("params.scale", "i"),
+        ("params.scale * x[i]", "i"),
+        ("params.scale", "id"),
+        ("params.n", "y.length"),
+        ("params.n", "arraylength(&y)"),
+        ("{ return; }", "return;"),
+        ("let i", "uint i"),
+        ("let i", "let mut i"),
+        ("// the index", "i = 2u;"),
+        ("y[i] =", "x[i] ="),
+        ("y[i] =", "y[id] ="),
+        ("y[i] =", "y[i] = i > 0u ? 1.0 :"),
+        ("* x", "× x"),
+        ("@binding(1)", "@binding(0)"),
+        ("@group(0) @binding(1) ", ""),
+        (" @workgroup_size(64)", ""),
+        ("@compute @workgroup_size(64)\nfn main(@builtin(global_invocation_id) id", "fn main(id"),
+        ("id: vec3u", "id: vec3i"),
+        ("struct", "#version 450\nstruct"),
+        ("    let i", "<<<<<<< HEAD\n    let i"),
+    ];
+    check_errors(
+        "scale.wgsl",
+        GOOD,
+        &slips,
+        expect![[r##"
+            Invalid: expected `;` at the end of this statement
+              line 7: x
+              help: Add the semicolon.
+            Invalid: this `{` is never closed
+              line 6: {
+              help: Add the closing bracket.
+            Invalid: invalid field accessor `scal`
+              line 9: scal
+              help: Did you mean `scale`?
+            Invalid: this operator cannot combine `u32` and `f32`
+              line 9: i * x[i]
+              help: WGSL never converts between types by itself. Write `f32(i)`, `u32(x)` or `i32(x)`, so that both sides have the same type.
+            Invalid: automatic conversions cannot convert elements of `u32` to `f32`
+              line 9: y[i]
+              help: WGSL never converts between types by itself. Write `f32(i)`, `u32(x)` or `i32(x)`, so that both sides have the same type.
+            Invalid: automatic conversions cannot convert elements of `vec3<u32>` to `f32`
+              line 9: y[i]
+              help: WGSL never converts between types by itself. Write `f32(i)`, `u32(x)` or `i32(x)`, so that both sides have the same type.
+            Invalid: invalid field accessor `length`
+              line 8: length
+              help: The length of a buffer's array is `arrayLength(&x)`.
+            Invalid: no definition in scope for identifier: `arraylength`
+              line 8: arraylength
+              help: Did you mean `arrayLength`?
+            Invalid: expected `{`, found "return"
+              line 8: return
+              help: The body of an `if`, `else` or loop needs braces, even for one statement.
+            Invalid: expected assignment or increment/decrement, found "i"
+              line 7: i
+              help: A declaration starts with `let` or `var`, and the type follows the name: `var total: f32 = 0.0;`.
+            Invalid: name `mut` is a reserved keyword
+              line 7: mut
+              help: Declare a variable that changes with `var`, as in `var total = 0.0;`.
+            Invalid: invalid left-hand side of assignment
+              line 7: i
+              help: consider declaring `i` with `var` instead of `let`
+            Invalid: this writes to something that is read-only
+              line 9: x[i]
+              help: Only `var<storage, read_write>` buffers can be written. Check that you write to the output, and how it is declared.
+            Invalid: this index is not one whole number
+              line 9: y[id]
+              help: An index is one `u32` or `i32`. For an invocation's id, write `id.x`.
+            Invalid: expected `;`, found "?"
+              line 9: ?
+              help: WGSL has no `?:`. Write `select(if_false, if_true, condition)`.
+            Invalid: the character `×` (U+00D7) is not WGSL
+              line 9: ×
+              help: It was probably pasted. Delete it, and type the plain one.
+            Invalid: two resources have the same group and binding
+              line 4: var<storage, read_write> y: array<f32>;
+              help: Give each resource a `@binding` number of its own.
+            Invalid: `y`: Binding decoration is missing or not applicable
+              line 4: var<storage, read_write> y: array<f32>;
+              help: Put `@group(0) @binding(N)` before each buffer and texture, with a different N for each.
+            Invalid: workgroup size is missing on compute shader entry point
+              line 5: compute
+              help: Add `@workgroup_size(64)` after `@compute`.
+            Invalid: the shader has no compute entry point
+              help: Put `@compute @workgroup_size(64)` before the function that the GPU should run.
+            Invalid: this operator cannot combine `i32` and `u32`
+              line 8: i >= params.n
+              help: WGSL never converts between types by itself. Write `f32(i)`, `u32(x)` or `i32(x)`, so that both sides have the same type.
+            Invalid: expected global item (`struct`, `const`, `var`, `alias`, `fn`, `diagnostic`, `enable`, `requires`, `;`) or the end of the file, found "#"
+              line 1: #
+              help: WGSL has no preprocessor and no `layout`. If this is GLSL, end the file's name with .glsl; if HLSL, with .compute.
+            Invalid: the file holds an unfinished Git merge
+              line 7: <<<<<<<
+              help: Keep one of the two versions, and delete the lines of <<<<<<<, ======= and >>>>>>>.
+        "##]],
+    );
+}
+
+#[test]
+fn limits_are_named() {
+    let brackets = format!("{}1.0{}", "(".repeat(300), ")".repeat(300));
+    let chain = format!("{} {{ return; }}", "if i == 9u { y[0] = 1.0; } else ".repeat(300));
+    let excesses = [
+        ("x[i]", &brackets[..]),
+        ("// the index", &chain),
+        ("y: array<f32>", "y: array<f32, 100000000>"),
+    ];
+    let errors = excesses.map(|(from, to)| {
+        let error = compile("scale.wgsl", &GOOD.replace(from, to)).unwrap_err();
+        format!("{:?}: {}\n", error.kind, error.message)
+    });
+    expect![[r#"
+        Unsupported: the code is nested deeper than the limit of 256 levels
+        Unsupported: the code is nested deeper than the limit of 256 levels
+        Unsupported: `y` is larger than the limit of 128 MiB
+    "#]]
+    .assert_eq(&errors.concat());
+}
+
+#[test]
+fn a_long_sum_overflows_no_stack() {
+    let result = compile("sum.wgsl", &GOOD.replace("x[i]", &["x[i]"; 8000].join("+")));
+    if let Err(error) = result {
+        assert_eq!(error.kind, ErrorKind::Unsupported, "{}", describe(&error));
+    }
+}
