@@ -1,1 +1,60 @@
-//! The command line of the course.
+//! The command line of the course. Each command is a module under `commands`.
+
+mod commands;
+pub mod context;
+mod files;
+mod report;
+
+use std::process::ExitCode;
+
+use checker::text::BAD;
+use checker::{Lesson, Status};
+use clap::Parser;
+
+macro_rules! each_lesson {
+    ($($lesson:ident)*) => {
+        /// Every lesson, in order.
+        pub fn lessons() -> Vec<Lesson> {
+            vec![$($lesson::lesson()),*]
+        }
+    };
+}
+include!(concat!(env!("OUT_DIR"), "/lessons.rs"));
+
+/// Learn GPU compute shaders, with or without a GPU.
+#[derive(Parser)]
+#[command(name = "gpu-course", version, after_help = "Example:\n  cargo xtask check saxpy")]
+struct Cli {
+    #[command(subcommand)]
+    command: commands::Command,
+}
+
+/// The exit status.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+enum Exit {
+    /// All that was selected passed.
+    Success = 0,
+    /// Something failed, or is not done.
+    Failed = 1,
+    /// Wrong usage, or something could not be judged.
+    NotJudged = 2,
+}
+
+impl From<Status> for Exit {
+    fn from(status: Status) -> Self {
+        match status {
+            Status::Pass => Self::Success,
+            Status::Fail | Status::Todo => Self::Failed,
+            Status::Error => Self::NotJudged,
+        }
+    }
+}
+
+/// Runs the command that the process's arguments name.
+pub fn main() -> ExitCode {
+    let exit = Cli::parse().command.run().unwrap_or_else(|error| {
+        anstream::eprintln!("{BAD}error:{BAD:#} {}", checker::text::safe(&format!("{error:#}")));
+        Exit::NotJudged
+    });
+    ExitCode::from(exit as u8)
+}

@@ -37,5 +37,5 @@ pub use language::Language;
 pub use layout::{Field, Layout};
 pub use naga;
 pub use resource::{Resource, ResourceKind};
-pub use source::Source;
+pub use source::{Source, read_text};
 pub use text::decode_text;

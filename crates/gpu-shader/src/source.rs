@@ -31,7 +31,7 @@ impl Source {
 }
 
 /// Reads and decodes a file, without reading far past the limit on size.
-pub(crate) fn read_text(path: &Path) -> Result<String, Error> {
+pub fn read_text(path: &Path) -> Result<String, Error> {
     let unreadable = |cause: String| {
         Error::environment(
             format!("cannot read {}: {cause}", path.display()),

@@ -1,0 +1,51 @@
+//! Seeded inputs for cases.
+
+use std::ops::RangeInclusive;
+
+/// The random numbers of one exercise. The same seed gives the same numbers on every machine.
+pub struct Rng(fastrand::Rng);
+
+impl Rng {
+    /// Starts the sequence that `seed` names.
+    pub fn new(seed: u64) -> Self {
+        Self(fastrand::Rng::with_seed(seed))
+    }
+
+    /// An integer in `range`.
+    pub fn uint(&mut self, range: RangeInclusive<u32>) -> u32 {
+        self.0.u32(range)
+    }
+
+    /// An odd size in `range`, which no usual workgroup size divides.
+    pub fn ragged(&mut self, range: RangeInclusive<u32>) -> u32 {
+        self.uint(range.start() / 2..=(range.end() - 1) / 2) * 2 + 1
+    }
+
+    /// A float in `range`.
+    pub fn float(&mut self, range: RangeInclusive<f32>) -> f32 {
+        range.start() + self.0.f32() * (range.end() - range.start())
+    }
+
+    /// `count` integers in `range`.
+    pub fn uints(&mut self, count: u32, range: RangeInclusive<u32>) -> Vec<u32> {
+        (0..count).map(|_| self.uint(range.clone())).collect()
+    }
+
+    /// `count` floats in `range`.
+    pub fn floats(&mut self, count: u32, range: RangeInclusive<f32>) -> Vec<f32> {
+        (0..count).map(|_| self.float(range.clone())).collect()
+    }
+
+    /// `count` floats that are whole numbers, so that their sums are exact in any order.
+    pub fn whole_floats(&mut self, count: u32, range: RangeInclusive<i32>) -> Vec<f32> {
+        (0..count).map(|_| self.0.i32(range.clone()) as f32).collect()
+    }
+
+    /// Puts `items` in a random order.
+    pub fn shuffle<T>(&mut self, items: &mut [T]) {
+        // Not `fastrand`'s own, whose result depends on the width of `usize`.
+        for last in 1..items.len() {
+            items.swap(last, self.uint(0..=last as u32) as usize);
+        }
+    }
+}

@@ -1,0 +1,87 @@
+//! Puts the ways in which a host program can fail into words.
+
+use host_harness::protocol::{Cause, Failure};
+use sandbox::End;
+
+use super::AnswerText;
+use crate::{Code, Finding, Mistake};
+
+const MESSAGE_CHARS: usize = 1500;
+
+/// The finding for a case that ended in an error or a panic.
+pub(super) fn describe(failure: &Failure, answer: &AnswerText) -> Finding {
+    let text: String = failure.message.chars().take(MESSAGE_CHARS).collect();
+    let named = |code, name, fix| Finding::new(code, &text, "").caused_by(Mistake { name, fix });
+    let finding = match &failure.cause {
+        Cause::NotSubmitted => named(
+            Code::HostFailed,
+            "the commands were never submitted",
+            "Recording commands runs nothing. Submit them, wait, and then read.",
+        ),
+        Cause::NotFinished => named(
+            Code::HostFailed,
+            "it reads without waiting",
+            "`submit` returns before the device has done the work. Only `gpu.wait()` says that \
+             it has: sleeping, or letting some frames go by, does not.",
+        ),
+        Cause::StoppedEarly => named(
+            Code::HostFailed,
+            "the clock stops before the device is done",
+            "Uploads and submits return at once, so this would time only the asking.",
+        ),
+        Cause::TooManyGroups => named(
+            Code::Validation,
+            "it asks for more groups than the data needs",
+            "A dispatch counts workgroups, not invocations: pass `n.div_ceil(workgroup_size)`.",
+        ),
+        Cause::Rejected => {
+            let help = "Mend the call on this line, or the buffer or layout that it is given.";
+            Finding::new(Code::Validation, text, help)
+        }
+        Cause::Panic if text.starts_with("not yet implemented") => {
+            let help = "Replace it with your own code.";
+            Finding::new(Code::HostFailed, "the program reached a `todo!()`", help)
+        }
+        Cause::Panic => Finding::new(
+            Code::HostFailed,
+            format!("the program panicked: {text}"),
+            "Mend the cause. Where a call can fail, pass its error on with `?`.",
+        ),
+        Cause::Returned => Finding::new(
+            Code::HostFailed,
+            format!("the function returned an error: {text}"),
+            "This case is a valid one, and should give a result.",
+        ),
+        Cause::Mistake { fix } => {
+            Finding { mistake: Some(text.clone()), ..Finding::new(Code::HostFailed, text, fix) }
+        }
+        Cause::Machine => {
+            let help = "The device is at fault, not your answer. `--device sim` does without it.";
+            Finding::new(Code::NotJudged, text, help)
+        }
+    };
+    finding.at(failure.line.and_then(|line| answer.line(line)), "")
+}
+
+/// The finding for a program that stopped in the middle of a case.
+pub(super) fn stopped(end: End, printed: &str) -> Finding {
+    let help = match end {
+        End::Time(_) => {
+            "Look for a loop that never ends, or a wait for something that was never started. A \
+             mapping's callback runs only when the device is polled."
+        }
+        End::Memory(_) => {
+            "Look for a vector that grows in a loop, or a size that is far too large."
+        }
+        End::Tasks(_) => "The task needs no threads or processes of its own.",
+        End::Output(_) => "Print less: a few values tell as much as all of them.",
+        End::Exited(_) if printed.contains("overflowed its stack") => {
+            "Its stack overflowed. Look for a function that calls itself, or a huge local array."
+        }
+        End::Exited(_) if printed.contains("memory allocation of") => {
+            "It ran out of memory. Look for a size that is far too large."
+        }
+        End::Exited(_) => "Return from the function, and leave ending the process to the checker.",
+    };
+    Finding::new(Code::HostFailed, format!("the program {end} before it gave a result"), help)
+}

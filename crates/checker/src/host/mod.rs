@@ -1,0 +1,189 @@
+//! Host exercises: the student writes a Rust function, which runs in a child process.
+
+mod builder;
+mod failure;
+mod libraries;
+mod rustc;
+mod text;
+
+use std::io::Read;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::sync::Arc;
+use std::{fs, io};
+
+pub use builder::{Builder, Confine, Stage};
+use gpu_core::Gpu;
+use gpu_shader::{Shader, Source};
+use host_harness::protocol::{self, Cause, Files, Job, Outcome, Setup};
+pub use libraries::Libraries;
+use text::AnswerText;
+
+use crate::case::Slot;
+use crate::check::Judged;
+use crate::{Case, Code, Dispatched, Finding, Kind, Mistake, Trial, diagnose, faults, kernel};
+
+/// The most that is read of any file that the program leaves.
+const FILE_BYTES: u64 = 64 << 20;
+
+/// How much is kept of what the program prints.
+const PRINTED_CHARS: usize = 2000;
+
+const ON_THE_CPU: Mistake = Mistake {
+    name: "the result was computed on the CPU",
+    fix: "The task is to have the device do the work. Dispatch the supplied kernel, and return \
+          what you read back from it.",
+};
+
+/// A compiled host answer.
+pub(crate) struct Program {
+    builder: Arc<Builder>,
+    path: PathBuf,
+    answer: AnswerText,
+    /// The supplied kernel.
+    source: Source,
+    kernel: Shader,
+}
+
+/// Runs the program through the cases, and returns what they show and what it printed.
+pub(crate) fn judge(program: &Program, gpu: &Gpu, cases: &[Arc<Case>]) -> (Vec<Judged>, String) {
+    program
+        .run(gpu, cases)
+        .unwrap_or_else(|error| (vec![Finding::from(error).into()], String::new()))
+}
+
+impl Program {
+    pub(crate) fn missing_feature(&self, gpu: &Gpu) -> Option<&'static str> {
+        kernel::missing_feature(gpu, &self.kernel)
+    }
+
+    fn run(&self, gpu: &Gpu, cases: &[Arc<Case>]) -> io::Result<(Vec<Judged>, String)> {
+        let scratch = self.builder.scratch()?;
+        let folder = scratch.path();
+        let (device, stage) = match gpu.simulator_handle() {
+            Some(_) => (protocol::Device::Simulator, Stage::Simulate),
+            None => (protocol::Device::Driver, Stage::Drive),
+        };
+        let setups =
+            cases.iter().enumerate().map(|(i, case)| send(case, &Files { folder, case: i }));
+        let setups = setups.collect::<io::Result<_>>()?;
+        let job = Job { device, kernel: self.source.text.clone(), cases: setups };
+        fs::write(folder.join(protocol::JOB), serde_json::to_vec(&job)?)?;
+
+        let command = Command::new(&self.path);
+        let finished = self.builder.start(stage, folder, command, &self.builder.limits)?;
+        let printed = [finished.stdout, finished.stderr].concat();
+        let printed = String::from_utf8_lossy(&printed);
+
+        let mut all = Vec::new();
+        for (index, case) in cases.iter().enumerate() {
+            let files = Files { folder, case: index };
+            let judged = match serde_json::from_slice(&read(&files.outcome())) {
+                Ok(outcome) => self.judge_case(gpu, case, outcome, &files),
+                Err(_) => failure::stopped(finished.end, &printed).into(),
+            };
+            let ended = judged.trial.is_some();
+            all.push(judged);
+            if !ended {
+                break;
+            }
+        }
+        let mut shown: String = printed.chars().take(PRINTED_CHARS).collect();
+        if shown.len() < printed.len() {
+            shown.push_str("\n... and more");
+        }
+        Ok((all, shown))
+    }
+
+    fn judge_case(&self, gpu: &Gpu, case: &Arc<Case>, outcome: Outcome, files: &Files) -> Judged {
+        let dispatched = |report| Dispatched { report, slots: Vec::new() };
+        let mut trial = Trial {
+            case: Arc::clone(case),
+            device: gpu.name(),
+            heading: gpu.heading(),
+            outputs: vec![None; case.slots.len()],
+            frames: Vec::new(),
+            dispatches: outcome.reports.into_iter().map(dispatched).collect(),
+        };
+        let refusals = [Cause::TooManyGroups, Cause::Returned, Cause::Rejected];
+        match (outcome.failure, case.refusal) {
+            (Some(failure), Some(_)) if refusals.contains(&failure.cause) => {
+                return Judged { trial: Some(trial), findings: Vec::new() };
+            }
+            (Some(failure), _) => return failure::describe(&failure, &self.answer).into(),
+            (None, Some(mistake)) => {
+                let message = "the function returned a result, where it should return an error";
+                return Finding::new(Code::WrongOutput, message, "").caused_by(mistake).into();
+            }
+            (None, None) => {}
+        }
+        for (slot, output) in case.slots.iter().zip(&mut trial.outputs) {
+            let returned = || slot.initial.with_bytes(read(&files.output(slot.name)));
+            *output = slot.expected.is_some().then(returned);
+        }
+
+        let mut findings = faults::findings(&self.kernel, trial.reports());
+        for finding in &mut findings {
+            finding.mistake = None;
+            finding.help = "This kernel is supplied, and is right. Check what your code gives it: \
+                            the buffers and their lengths, the parameters and their order, and \
+                            the number of groups."
+                .into();
+        }
+        match trial.comparisons().iter().find(|each| !each.is_right()) {
+            // The wrong values say more of the host than a fault in its kernel does.
+            Some(wrong) => findings.insert(0, diagnose::wrong_output(&trial, wrong, Kind::Host)),
+            None if gpu.simulator_handle().is_none() => {}
+            None => match not_from_kernel(&trial, &read(&files.written())) {
+                Some(slot) => {
+                    let message = format!("`{}` is right, but no kernel wrote it", slot.name);
+                    findings
+                        .push(Finding::new(Code::HostFailed, message, "").caused_by(ON_THE_CPU));
+                }
+                None => findings.extend(diagnose::over_budget(&trial)),
+            },
+        }
+        Judged { trial: Some(trial), findings }
+    }
+}
+
+/// Writes a case's inputs, and returns the rest of it.
+fn send(case: &Case, files: &Files) -> io::Result<Setup> {
+    for slot in &case.slots {
+        fs::write(files.input(slot.name), &slot.initial.bytes)?;
+    }
+    let params = case.params.iter().map(|(name, value)| ((*name).into(), value.bytes.clone()));
+    Ok(Setup { params: params.collect(), max_groups: case.max_groups })
+}
+
+/// A file that the program left. It is the student's to spoil, so anything but a plain file is
+/// taken as empty.
+fn read(path: &Path) -> Vec<u8> {
+    let mut bytes = Vec::new();
+    if path.symlink_metadata().is_ok_and(|about| about.is_file()) {
+        fs::File::open(path).and_then(|file| file.take(FILE_BYTES).read_to_end(&mut bytes)).ok();
+    }
+    bytes
+}
+
+/// The first result that holds a word which it neither started with nor got from a kernel.
+fn not_from_kernel<'a>(trial: &'a Trial, written: &[u8]) -> Option<&'a Slot> {
+    let mut sorted = None;
+    let unexplained = |(slot, got): &(&Slot, &Option<crate::case::Data>)| {
+        let Some(got) =
+            got.as_ref().filter(|got| slot.from_kernel && !written.ends_with(&got.bytes))
+        else {
+            return false;
+        };
+        let words = |bytes| bytemuck::pod_collect_to_vec::<u8, u32>(bytes);
+        let sorted = sorted.get_or_insert_with(|| {
+            let mut sorted = words(written);
+            sorted.sort_unstable();
+            sorted
+        });
+        let mut pairs = words(&got.bytes).into_iter().zip(words(&slot.initial.bytes));
+        // A new buffer is full of zeros, which a kernel need not write again.
+        pairs.any(|(now, before)| now != before && now != 0 && sorted.binary_search(&now).is_err())
+    };
+    trial.case.slots.iter().zip(&trial.outputs).find(unexplained).map(|(slot, _)| slot)
+}

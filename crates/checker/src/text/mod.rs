@@ -1,0 +1,120 @@
+//! Findings and verdicts as text, in ASCII with ANSI styles. [`plain`] removes the styles.
+
+mod finding;
+mod table;
+
+use anstyle::{AnsiColor, Style};
+pub use finding::finding;
+pub use table::{columns, side_by_side};
+
+use crate::case::print_float;
+use crate::{Status, Verdict};
+
+/// The width to wrap at when no terminal says otherwise.
+pub const WIDTH: usize = 100;
+
+/// For what matters most on a line.
+pub const STRONG: Style = Style::new().bold();
+/// For what is right.
+pub const GOOD: Style = AnsiColor::Green.on_default().bold();
+/// For what is wrong.
+pub const BAD: Style = AnsiColor::Red.on_default().bold();
+/// For what is neither.
+pub const CAUTION: Style = AnsiColor::Yellow.on_default().bold();
+/// For line numbers and rules.
+pub const MARGIN: Style = AnsiColor::Blue.on_default().bold();
+
+/// Findings shown in full. Later ones mostly follow from these.
+const FINDINGS_SHOWN: usize = 3;
+
+/// A status in its colour, padded to one width.
+pub fn status(status: Status) -> String {
+    let style = match status {
+        Status::Pass => GOOD,
+        Status::Fail => BAD,
+        Status::Todo => STRONG,
+        Status::Error => CAUTION,
+    };
+    format!("{style}{:<5}{style:#}", status.name())
+}
+
+/// A verdict in a few words: how close a pass was, or the code and line of a failure.
+pub fn summary(verdict: &Verdict) -> String {
+    match (verdict.status, verdict.findings.first()) {
+        (Status::Pass, _) => format!(
+            "{} cases on {}, largest difference {}",
+            verdict.cases,
+            verdict.devices.join(" and "),
+            print_float(verdict.largest_difference as f32)
+        ),
+        (_, Some(first)) => {
+            let own = first.labels.first().filter(|(at, _)| at.file == verdict.file);
+            let line = own.map(|(at, _)| format!(" at line {}", at.line)).unwrap_or_default();
+            let mistake = first.mistake.as_ref().map(|name| format!(": {}", safe(name)));
+            format!("{}{line}{}", first.code.name(), mistake.unwrap_or_default())
+        }
+        (_, None) if verdict.file.exists() => String::new(),
+        (_, None) => "no file".into(),
+    }
+}
+
+/// All that a verdict has to say: findings, values side by side, notes and what was printed.
+pub fn details(verdict: &Verdict, width: usize) -> String {
+    let shown = verdict.findings.iter().take(FINDINGS_SHOWN);
+    let mut blocks: Vec<_> = shown.map(|each| finding(each, width)).collect();
+    if let Some(more @ 1..) = verdict.findings.len().checked_sub(FINDINGS_SHOWN) {
+        blocks.push(format!("... and {more} more, which may go away when these are mended.\n"));
+    }
+    for trial in &verdict.shown {
+        let title =
+            if verdict.status == Status::Pass { verdict.id } else { "Smallest failing case" };
+        if let Some(table) =
+            side_by_side(trial).filter(|_| verdict.status == Status::Pass || !trial.is_right())
+        {
+            let about = Some(trial.case.describe()).filter(|about| !about.is_empty());
+            let about = about.map(|about| format!(": {about}")).unwrap_or_default();
+            blocks.push(format!("{STRONG}{title}{STRONG:#}{about}\n{table}"));
+        }
+    }
+    if !verdict.printed.is_empty() {
+        let lines = verdict.printed.lines().map(|line| format!("  {}\n", safe(line)));
+        blocks
+            .push(format!("{STRONG}Your program printed{STRONG:#}\n{}", lines.collect::<String>()));
+    }
+    blocks.extend(verdict.notes.iter().map(|note| wrap(note, "", "", width)));
+    blocks.join("\n")
+}
+
+/// `styled` without its styles.
+pub fn plain(styled: &str) -> String {
+    anstream::adapter::strip_str(styled).to_string()
+}
+
+/// A student's text with nothing in it that a terminal would obey.
+pub fn safe(text: &str) -> String {
+    let spaced = text.replace('\t', "    ");
+    spaced.replace(|c: char| c.is_control() && c != '\n', "?")
+}
+
+/// `text` in lines of at most `width` where its words allow. The first line starts with `first`,
+/// and the others with `rest`, which must be as wide.
+pub fn wrap(text: &str, first: &str, rest: &str, width: usize) -> String {
+    let room = width.saturating_sub(rest.len()).max(20);
+    let mut lines = Vec::new();
+    for paragraph in safe(text).lines() {
+        let mut line = String::new();
+        for word in paragraph.split(' ') {
+            if !line.trim().is_empty() && line.chars().count() + word.chars().count() > room {
+                lines.push(std::mem::take(&mut line));
+            }
+            line.push_str(word);
+            line.push(' ');
+        }
+        lines.push(line);
+    }
+    let prefixes = std::iter::once(first).chain(std::iter::repeat(rest));
+    prefixes
+        .zip(lines)
+        .map(|(prefix, line)| format!("{prefix}{line}").trim_end().to_owned() + "\n")
+        .collect()
+}

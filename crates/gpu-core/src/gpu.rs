@@ -1,0 +1,180 @@
+//! The open device: submit work to it, and wait for it.
+
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Arc, Mutex, OnceLock};
+
+use wgpu::Features;
+
+use crate::{Activity, Choice, Error, Result, find_adapter};
+
+/// A device and its queue. Cloning is cheap and gives the same device.
+#[derive(Clone)]
+pub struct Gpu {
+    adapter: wgpu::Adapter,
+    device: wgpu::Device,
+    queue: wgpu::Queue,
+    simulator: Option<gpu_sim::Handle>,
+    /// Submissions that have not been seen to finish.
+    pending: Arc<AtomicUsize>,
+    /// Why the device was lost, once it has been.
+    lost: Arc<OnceLock<String>>,
+    pub(crate) activity: Arc<Mutex<Activity>>,
+}
+
+/// How much of a device a program may use.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Limits {
+    /// wgpu's defaults, which every conforming GPU meets, plus push constants and subgroups.
+    Portable,
+    /// The portable limits, with at most this many workgroups along each axis.
+    FewGroups(u32),
+    /// All that this adapter offers.
+    Adapter,
+}
+
+impl Gpu {
+    /// Opens a real GPU, or the simulator when there is none. [`Gpu::name`] says which.
+    pub fn open() -> Result<Self> {
+        // An adapter asked for by name is used even if it is software, and missed if it is absent.
+        if std::env::var_os("WGPU_ADAPTER_NAME").is_some() {
+            return Self::request(Choice::AnyDriver, Limits::Portable);
+        }
+        Self::request(Choice::Hardware, Limits::Portable).or_else(|_| Self::simulator())
+    }
+
+    /// Opens the simulator, which needs no driver.
+    pub fn simulator() -> Result<Self> {
+        Self::request(Choice::Simulator, Limits::Portable)
+    }
+
+    /// Opens exactly the kind of device asked for.
+    pub fn request(choice: Choice, limits: Limits) -> Result<Self> {
+        let (adapter, simulator) = match choice {
+            Choice::Simulator => {
+                let (adapter, handle) = gpu_sim::adapter();
+                (adapter, Some(handle))
+            }
+            Choice::Hardware => (find_adapter(false)?, None),
+            Choice::AnyDriver => (find_adapter(true)?, None),
+        };
+        let (device, queue) = pollster::block_on(adapter.request_device(&limits.ask(&adapter)))?;
+        let lost = Arc::new(OnceLock::new());
+        let reason = Arc::clone(&lost);
+        device.set_device_lost_callback(move |_, message| drop(reason.set(message)));
+        Ok(Self {
+            adapter,
+            device,
+            queue,
+            simulator,
+            pending: Arc::default(),
+            lost,
+            activity: Arc::default(),
+        })
+    }
+
+    /// Blocks until the device has finished all that was submitted.
+    pub fn wait(&self) -> Result<()> {
+        let polled = self.checked(|| self.device.poll(wgpu::PollType::wait_indefinitely()))?;
+        polled.map_err(|error| Error::Lost(error.to_string()))?;
+        Ok(())
+    }
+
+    /// Whether submitted work has not yet been seen to finish.
+    pub fn is_busy(&self) -> bool {
+        self.pending.load(Ordering::SeqCst) > 0
+    }
+
+    /// The device's name for people: `simulator`, or the adapter with its backend.
+    pub fn name(&self) -> String {
+        let info = self.adapter.get_info();
+        match self.simulator {
+            Some(_) => "simulator".to_owned(),
+            None => format!("{} ({:?})", info.name, info.backend),
+        }
+    }
+
+    /// What to call this device's values in a table: `simulator` or `GPU`.
+    pub fn heading(&self) -> &'static str {
+        match self.simulator {
+            Some(_) => "simulator",
+            None => "GPU",
+        }
+    }
+
+    /// Whether this is a real GPU, so that its timings mean something.
+    pub fn is_hardware(&self) -> bool {
+        self.simulator.is_none() && self.adapter.get_info().device_type != wgpu::DeviceType::Cpu
+    }
+
+    /// The simulator's options and reports, if this is the simulator.
+    pub fn simulator_handle(&self) -> Option<&gpu_sim::Handle> {
+        self.simulator.as_ref()
+    }
+
+    /// The wgpu adapter.
+    pub fn adapter(&self) -> &wgpu::Adapter {
+        &self.adapter
+    }
+
+    /// The wgpu device, which creates things.
+    pub fn device(&self) -> &wgpu::Device {
+        &self.device
+    }
+
+    /// The wgpu queue, which runs things.
+    pub fn queue(&self) -> &wgpu::Queue {
+        &self.queue
+    }
+
+    /// Runs wgpu calls and returns their first error, where wgpu by itself would panic.
+    pub fn checked<T>(&self, calls: impl FnOnce() -> T) -> Result<T> {
+        use wgpu::ErrorFilter::{Internal, OutOfMemory, Validation};
+        let scopes = [Validation, Internal, OutOfMemory].map(|f| self.device.push_error_scope(f));
+        let value = calls();
+        let mut first = None;
+        for scope in scopes.into_iter().rev() {
+            first = first.or(pollster::block_on(scope.pop()));
+        }
+        match (self.lost.get(), first) {
+            (Some(reason), _) => Err(Error::Lost(reason.clone())),
+            (None, Some(error)) => Err(error.into()),
+            (None, None) => Ok(value),
+        }
+    }
+
+    /// Starts the queued writes and then `commands`, and counts them as pending until they end.
+    pub(crate) fn start(&self, commands: Option<wgpu::CommandBuffer>) {
+        self.queue.submit(commands);
+        let pending = Arc::clone(&self.pending);
+        pending.fetch_add(1, Ordering::SeqCst);
+        self.queue.on_submitted_work_done(move || {
+            pending.fetch_sub(1, Ordering::SeqCst);
+        });
+    }
+}
+
+impl Limits {
+    /// The request for these limits, cut down to what `adapter` has.
+    fn ask(self, adapter: &wgpu::Adapter) -> wgpu::DeviceDescriptor<'static> {
+        let mut features = Features::IMMEDIATES
+            | Features::TIMESTAMP_QUERY
+            | Features::SUBGROUP
+            | Features::SUBGROUP_BARRIER;
+        let mut limits = wgpu::Limits { max_immediate_size: 128, ..wgpu::Limits::default() };
+        match self {
+            Self::Portable => {}
+            Self::FewGroups(most) => limits.max_compute_workgroups_per_dimension = most,
+            Self::Adapter => {
+                limits = adapter.limits();
+                features = adapter.features()
+                    - Features::all_experimental_mask()
+                    - Features::MAPPABLE_PRIMARY_BUFFERS;
+            }
+        }
+        wgpu::DeviceDescriptor {
+            required_features: features & adapter.features(),
+            required_limits: limits.or_worse_values_from(&adapter.limits()),
+            ..Default::default()
+        }
+    }
+}

@@ -1,0 +1,74 @@
+//! A result on its way from the device to the CPU.
+
+use std::marker::PhantomData;
+use std::panic::Location;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, OnceLock};
+
+use bytemuck::Pod;
+
+use crate::{Error, Gpu, Result};
+
+/// A copy that can be read once its commands are submitted and the device has finished them.
+///
+/// The CPU cannot see a storage buffer. The device copies it into a staging buffer, which wgpu
+/// then maps into the CPU's memory.
+#[must_use = "call `read` on it after submitting and waiting"]
+pub struct Readback<T> {
+    staging: wgpu::Buffer,
+    size: u64,
+    progress: Progress,
+    element: PhantomData<T>,
+}
+
+/// How far a readback has come.
+#[derive(Clone, Default)]
+pub(crate) struct Progress {
+    submitted: Arc<AtomicBool>,
+    mapped: Arc<OnceLock<std::result::Result<(), wgpu::BufferAsyncError>>>,
+}
+
+impl Progress {
+    pub(crate) fn mark_submitted(&self) {
+        self.submitted.store(true, Ordering::SeqCst);
+    }
+}
+
+impl<T: Pod> Readback<T> {
+    /// The values. It does not wait: before [`Gpu::submit`] and [`Gpu::wait`] it is an error.
+    #[track_caller]
+    pub fn read(&self) -> Result<Vec<T>> {
+        if !self.progress.submitted.load(Ordering::SeqCst) {
+            return Err(Error::NotSubmitted(Location::caller()));
+        }
+        let mapped = self.progress.mapped.get().ok_or(Error::NotFinished(Location::caller()))?;
+        mapped.clone().map_err(|error| Error::Lost(error.to_string()))?;
+        let view = self.staging.get_mapped_range(..);
+        let view = view.map_err(|error| Error::Lost(error.to_string()))?;
+        Ok(bytemuck::pod_collect_to_vec(&view[..self.size as usize]))
+    }
+
+    pub(crate) fn record(
+        gpu: &Gpu,
+        encoder: &mut wgpu::CommandEncoder,
+        size: u64,
+        copy: impl FnOnce(&mut wgpu::CommandEncoder, &wgpu::Buffer),
+    ) -> Result<(Self, Progress)> {
+        let staging = gpu.checked(|| {
+            gpu.device().create_buffer(&wgpu::BufferDescriptor {
+                label: Some("staging"),
+                size: size.max(wgpu::COPY_BUFFER_ALIGNMENT),
+                usage: wgpu::BufferUsages::MAP_READ | wgpu::BufferUsages::COPY_DST,
+                mapped_at_creation: false,
+            })
+        })?;
+        copy(encoder, &staging);
+        let progress = Progress::default();
+        let mapped = Arc::clone(&progress.mapped);
+        encoder.map_buffer_on_submit(&staging, wgpu::MapMode::Read, .., move |result| {
+            mapped.get_or_init(|| result);
+        });
+        let readback = Self { staging, size, progress: progress.clone(), element: PhantomData };
+        Ok((readback, progress))
+    }
+}

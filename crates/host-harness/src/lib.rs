@@ -1,0 +1,107 @@
+//! The program around a student's host function, and the files that it shares with the checker.
+//!
+//! A host exercise has a harness, `lessons/NN-name/host/ID.rs`, which the checker compiles with
+//! the student's file as the module `answer`:
+//!
+//! ```no_run
+//! # mod answer { pub fn double(_: &gpu_core::Gpu, _: &gpu_core::Kernel, x: &[f32]) -> gpu_core::Result<Vec<f32>> { Ok(x.into()) } }
+//! host_harness::serve(|gpu, case| {
+//!     let y = answer::double(gpu, &gpu.kernel(case.wgsl())?, &case.input("x"))?;
+//!     case.output("y", &y)
+//! });
+//! ```
+
+mod failure;
+pub mod protocol;
+
+use std::path::Path;
+use std::{fs, io};
+
+use bytemuck::Pod;
+use gpu_core::{Choice, Gpu, Limits};
+pub use protocol::Failure;
+use protocol::{Cause, Device, Files, Job, Outcome, Setup};
+
+/// What a harness returns for one case.
+pub type Result = std::result::Result<(), Failure>;
+
+/// One case, as a harness sees it.
+pub struct Case<'a> {
+    wgsl: &'a str,
+    setup: &'a Setup,
+    files: Files<'a>,
+}
+
+impl Case<'_> {
+    /// The text of the supplied kernel.
+    pub fn wgsl(&self) -> &str {
+        self.wgsl
+    }
+
+    /// The parameter called `name`.
+    pub fn param<T: Pod>(&self, name: &str) -> T {
+        bytemuck::pod_read_unaligned(&self.setup.params[name])
+    }
+
+    /// What the resource called `name` starts with.
+    pub fn input<T: Pod>(&self, name: &str) -> Vec<T> {
+        let bytes = fs::read(self.files.input(name));
+        bytemuck::pod_collect_to_vec(&bytes.unwrap_or_else(|error| panic!("`{name}`: {error}")))
+    }
+
+    /// Hands the checker the answer's values for the resource called `name`.
+    pub fn output<T: Pod>(&self, name: &str, values: &[T]) -> Result {
+        fs::write(self.files.output(name), bytemuck::cast_slice(values)).map_err(|error| Failure {
+            cause: Cause::Machine,
+            message: format!("the result could not be saved: {error}"),
+            line: None,
+        })
+    }
+}
+
+/// Calls `harness` on each case of the job in the current folder.
+pub fn serve(harness: impl Fn(&Gpu, &Case) -> Result) {
+    let folder = std::env::current_dir().expect("the checker gives a folder to work in");
+    serve_in(&folder, &harness).expect("the checker's folder can be read and written");
+}
+
+fn serve_in(folder: &Path, harness: &dyn Fn(&Gpu, &Case) -> Result) -> io::Result<()> {
+    let job: Job = serde_json::from_slice(&fs::read(folder.join(protocol::JOB))?)?;
+    let mut open: Option<(Limits, Gpu)> = None;
+    for (index, setup) in job.cases.iter().enumerate() {
+        let case = Case { wgsl: &job.kernel, setup, files: Files { folder, case: index } };
+        let limits = setup.max_groups.map_or(Limits::Portable, Limits::FewGroups);
+        // A driver is slow to open, so its device is kept. Each case gets a fresh simulator.
+        let kept = open.take().filter(|(had, _)| *had == limits && job.device == Device::Driver);
+        let gpu = kept.map_or_else(|| open_device(job.device, limits), |(_, gpu)| Ok(gpu));
+        let outcome = match &gpu {
+            Ok(gpu) => run(gpu, &case, harness)?,
+            Err(failure) => Outcome { failure: Some(failure.clone()), reports: Vec::new() },
+        };
+        fs::write(case.files.outcome(), serde_json::to_vec(&outcome)?)?;
+        // A case may ask for an error. After anything worse, the device is in no state to go on.
+        let causes = [Cause::TooManyGroups, Cause::Returned, Cause::Rejected];
+        if outcome.failure.is_some_and(|failure| !causes.contains(&failure.cause)) {
+            break;
+        }
+        open = gpu.ok().map(|gpu| (limits, gpu));
+    }
+    Ok(())
+}
+
+fn open_device(device: Device, limits: Limits) -> std::result::Result<Gpu, Failure> {
+    let choice = if device == Device::Simulator { Choice::Simulator } else { Choice::AnyDriver };
+    let gpu = Gpu::request(choice, limits)?;
+    if let Some(simulator) = gpu.simulator_handle() {
+        simulator.set_options(gpu_sim::Options { keep_written: true, ..Default::default() });
+    }
+    Ok(gpu)
+}
+
+fn run(gpu: &Gpu, case: &Case, harness: &dyn Fn(&Gpu, &Case) -> Result) -> io::Result<Outcome> {
+    let failure = failure::catch(gpu, || harness(gpu, case)).err();
+    let reports = gpu.simulator_handle().map(gpu_sim::Handle::take_reports).unwrap_or_default();
+    let written: Vec<&[u8]> = reports.iter().map(|r| bytemuck::cast_slice(&r.written)).collect();
+    fs::write(case.files.written(), written.concat())?;
+    Ok(Outcome { failure, reports })
+}

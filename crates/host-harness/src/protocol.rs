@@ -1,0 +1,120 @@
+//! The files through which the checker and a host program talk, all in one scratch folder.
+//!
+//! The checker writes the [`Job`] and each case's inputs. The program writes each case's outputs,
+//! and then its [`Outcome`]. Expected values never leave the checker.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use serde::{Deserialize, Serialize};
+
+/// The job's file name.
+pub const JOB: &str = "job.json";
+
+/// The name under which the student's file is compiled.
+pub const ANSWER: &str = "answer.rs";
+
+/// What to run.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Job {
+    /// The device to open.
+    pub device: Device,
+    /// The supplied kernel, in WGSL.
+    pub kernel: String,
+    /// The cases.
+    pub cases: Vec<Setup>,
+}
+
+/// The device to open.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Device {
+    /// The simulator.
+    Simulator,
+    /// The best adapter that a driver offers.
+    Driver,
+}
+
+/// All of a case but its buffers.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Setup {
+    /// The bytes of each parameter.
+    pub params: BTreeMap<String, Vec<u8>>,
+    /// A lowered limit on workgroups along each axis.
+    pub max_groups: Option<u32>,
+}
+
+/// How a case ended.
+#[derive(Debug, Default, Serialize, Deserialize)]
+pub struct Outcome {
+    /// Why it gave no result.
+    pub failure: Option<Failure>,
+    /// What the simulator saw.
+    pub reports: Vec<gpu_sim::Report>,
+}
+
+/// Why a case gave no result.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Failure {
+    /// Its kind.
+    pub cause: Cause,
+    /// What happened.
+    pub message: String,
+    /// The line of the student's file, if known.
+    pub line: Option<u32>,
+}
+
+/// The kinds of [`Failure`].
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Cause {
+    /// The answer panicked.
+    Panic,
+    /// It read a result whose commands were never submitted.
+    NotSubmitted,
+    /// It read a result without waiting.
+    NotFinished,
+    /// It stopped the stopwatch without waiting.
+    StoppedEarly,
+    /// It passed on the error of a dispatch with too many groups.
+    TooManyGroups,
+    /// wgpu or gpu-core rejected one of its calls.
+    Rejected,
+    /// It returned some other error.
+    Returned,
+    /// The harness found a known mistake. The message is its name.
+    Mistake {
+        /// How to mend it.
+        fix: String,
+    },
+    /// The device or the machine failed.
+    Machine,
+}
+
+/// The files of one case.
+pub struct Files<'a> {
+    /// The scratch folder.
+    pub folder: &'a Path,
+    /// The case's index.
+    pub case: usize,
+}
+
+impl Files<'_> {
+    /// The bytes that a resource starts with.
+    pub fn input(&self, name: &str) -> PathBuf {
+        self.folder.join(format!("{}.in.{name}", self.case))
+    }
+
+    /// The bytes that the answer returned for a resource.
+    pub fn output(&self, name: &str) -> PathBuf {
+        self.folder.join(format!("{}.out.{name}", self.case))
+    }
+
+    /// The words that kernels wrote on the simulator.
+    pub fn written(&self) -> PathBuf {
+        self.folder.join(format!("{}.written", self.case))
+    }
+
+    /// The [`Outcome`], as JSON.
+    pub fn outcome(&self) -> PathBuf {
+        self.folder.join(format!("{}.json", self.case))
+    }
+}

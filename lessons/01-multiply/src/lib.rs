@@ -1,0 +1,90 @@
+//! Lesson 1: the cases, CPU reference and hints of `multiply` and `multiply-host`.
+
+use std::hint::black_box;
+
+use checker::{Case, Exercise, Lesson, Mistake, Rng, Step, Workload};
+
+// Only the editor sees this module, so a student's mistakes cannot break the build.
+#[cfg(rust_analyzer)]
+#[path = "../../../exercises/01-multiply/multiply-host.rs"]
+mod multiply_host;
+
+/// The lesson.
+pub fn lesson() -> Lesson {
+    let kernel = Exercise::new("multiply", "Multiply each element of `data` by `factor`.", cases)
+        .hints(&[
+            "You write what one invocation does to one element. Which element is this one's?",
+            "The element is `data[i]`, and the factor is a field of `params`.",
+            "Read `data[i]`, multiply it by `params.factor`, and assign it back to `data[i]`.",
+        ])
+        .sized(workload);
+    let task = "Submit the recorded commands, wait for the device, and return what it computed.";
+    let host = Exercise::new("multiply-host", task, cases).hints(&[
+        "So far `commands` is only a list. Three steps remain, as in the worked example.",
+        "`gpu.submit` takes the list and returns at once. `gpu.wait` returns when it has run.",
+        "Call `gpu.submit(commands)?;` and `gpu.wait()?;`, then end with `result.read()`.",
+    ]);
+    Lesson::new("01-multiply", "Your first kernel", vec![kernel, host])
+}
+
+const CONSTANT: Mistake = Mistake {
+    name: "the factor is a constant",
+    fix: "The host sends another factor in each case. Use the parameter `factor`.",
+};
+const ADDS: Mistake =
+    Mistake { name: "it adds the factor", fix: "Multiply by the factor, with `*`." };
+const REPLACES: Mistake = Mistake {
+    name: "the element is replaced by the factor",
+    fix: "Multiply the element's old value by the factor, and store that.",
+};
+
+fn each(data: &[f32], change: impl Fn(f32) -> f32) -> Vec<f32> {
+    data.iter().map(|&x| change(x)).collect()
+}
+
+fn plain_case(data: &[f32], factor: f32) -> Case {
+    Case::new().param("factor", factor).param("n", data.len() as u32).in_place(
+        "data",
+        data,
+        &each(data, |x| x * factor),
+    )
+}
+
+/// Multiplying `data` by `factor`, with no dispatch yet. Lesson 5 does the same sum.
+pub fn case(data: &[f32], factor: f32) -> Case {
+    plain_case(data, factor)
+        .mistake(CONSTANT, &each(data, |x| x * 2.0))
+        .mistake(CONSTANT, &each(data, |x| x * 3.0))
+        .mistake(ADDS, &each(data, |x| x + factor))
+        .mistake(REPLACES, &each(data, |_| factor))
+        .no_serial_loop(data.len() as u32)
+}
+
+/// As [`case`], for `n` random elements and a random factor.
+pub fn random_case(rng: &mut Rng, n: u32) -> Case {
+    case(&rng.floats(n, -10.0..=10.0), rng.float(1.5..=9.5))
+}
+
+fn cases(rng: &mut Rng) -> Vec<Case> {
+    let one_to_eight = [1.0, 2.0, 3.0, 4.0, 5.0, 6.0, 7.0, 8.0];
+    let large = rng.ragged(1500..=3000);
+    let mut cases = vec![
+        case(&one_to_eight, 3.0).step(Step::cover([8])),
+        case(&one_to_eight, 0.5).step(Step::cover([8])),
+        case(&rng.floats(77, -10.0..=10.0), rng.float(-9.5..=-1.5)).step(Step::overshoot([77])),
+    ];
+    cases.extend([1, 64, 200, large].map(|n| random_case(rng, n).step(Step::cover([n]))));
+    cases
+}
+
+/// Multiplying `n` elements, for `bench`.
+pub fn workload(rng: &mut Rng, n: u32) -> Workload {
+    // Timing repeats the work in place, and only this factor keeps the numbers the same size.
+    let (mut data, factor) = (rng.floats(n, -100.0..=100.0), -1.0);
+    let case = plain_case(&data, factor).step(Step::cover([n]));
+    let cpu = move || {
+        let factor = black_box(factor);
+        black_box(&mut data).iter_mut().for_each(|x| *x *= factor);
+    };
+    Workload { case, cpu: Box::new(cpu), flops: None }
+}

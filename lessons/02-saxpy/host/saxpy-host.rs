@@ -1,0 +1,9 @@
+//! Calls the answer to `saxpy-host` on each case.
+
+fn main() {
+    host_harness::serve(|gpu, case| {
+        let kernel = gpu.kernel(case.wgsl())?;
+        let y = answer::saxpy(gpu, &kernel, case.param("a"), &case.input("x"), case.param("b"))?;
+        case.output::<f32>("y", &y)
+    });
+}

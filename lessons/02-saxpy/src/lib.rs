@@ -1,0 +1,83 @@
+//! Lesson 2: the cases, CPU reference and hints of `saxpy` and `saxpy-host`.
+
+use std::hint::black_box;
+
+use checker::{Case, Code, Exercise, Lesson, Mistake, Rng, Step, Workload};
+
+#[cfg(rust_analyzer)]
+#[path = "../../../exercises/02-saxpy/saxpy-host.rs"]
+mod saxpy_host;
+
+/// The lesson.
+pub fn lesson() -> Lesson {
+    let task = "Compute y[i] = a * x[i] + b for each i below n, and touch nothing beyond.";
+    let kernel = Exercise::new("saxpy", task, |rng| cases(rng, SWAPPED))
+        .hints(&[
+            "There are three things to add: the parameters, the guard and the sum.",
+            "Give `Params` the fields `b: f32` and `n: u32`. The checker fills them by name.",
+            "Return first if `i >= params.n`. Then assign `params.a * x[i] + params.b` to `y[i]`.",
+        ])
+        .sized(workload);
+    let task = "Send a, b and n to the supplied kernel as push constants.";
+    let host = Exercise::new("saxpy-host", task, |rng| cases(rng, OUT_OF_ORDER))
+        .hints(&[
+            "The kernel sees only bytes. In which order does its struct have the fields?",
+            "Give the Rust `Params` the fields `n: u32`, `a: f32` and `b: f32`, in that order.",
+            "Build `let params = Params { n, a, b };` and pass `bytemuck::bytes_of(&params)`.",
+        ])
+        .advice(Code::OutOfBounds, "Is `n` the first field? A float's bits read as a huge `n`.");
+    Lesson::new("02-saxpy", "Parameters and the guard", vec![kernel, host])
+}
+
+const SWAPPED: Mistake =
+    Mistake { name: "a and b are swapped", fix: "`a` multiplies x, and `b` is added." };
+const OUT_OF_ORDER: Mistake = Mistake {
+    name: "the fields are packed out of order",
+    fix: "Names do not travel to the device, only bytes. Declare the Rust struct's fields in the \
+          shader's order, n, a, b, and keep `#[repr(C)]`.",
+};
+const BRACKETS: Mistake =
+    Mistake { name: "b is added before multiplying", fix: "Multiply first: (a * x) + b." };
+const NO_B: Mistake = Mistake { name: "b is left out", fix: "Add `b` to the product." };
+
+fn saxpy(a: f32, x: &[f32], b: f32) -> Vec<f32> {
+    x.iter().map(|x| a * x + b).collect()
+}
+
+fn plain_case(a: f32, x: &[f32], b: f32) -> Case {
+    let params = Case::new().param("a", a).param("b", b).param("n", x.len() as u32);
+    params.input("x", x).output("y", &saxpy(a, x, b))
+}
+
+/// `swapped` names the mistake of exchanging a and b, which a kernel and a host make differently.
+fn case(a: f32, x: &[f32], b: f32, swapped: Mistake) -> Case {
+    let n = x.len() as u32;
+    plain_case(a, x, b)
+        .mistake(swapped, &saxpy(b, x, a))
+        // A host that sends a, b, n to a kernel that expects n, a, b.
+        .mistake(OUT_OF_ORDER, &saxpy(b, x, f32::from_bits(n)))
+        .mistake(OUT_OF_ORDER, &saxpy(f32::from_bits(n), x, b))
+        .mistake(BRACKETS, &saxpy(a, x, a * b))
+        .mistake(NO_B, &saxpy(a, x, 0.0))
+        .no_serial_loop(n)
+}
+
+fn cases(rng: &mut Rng, swapped: Mistake) -> Vec<Case> {
+    let large = rng.ragged(1500..=3000);
+    let mut random = |n| {
+        let (a, b) = (rng.float(-8.0..=8.0), rng.float(-20.0..=20.0));
+        case(a, &rng.floats(n, -10.0..=10.0), b, swapped)
+    };
+    let first = case(2.0, &[0.0, 1.0, 2.0, 3.0, 4.0], 10.0, swapped).step(Step::cover([5]));
+    let mut cases = vec![first, random(131).step(Step::overshoot([131]))];
+    cases.extend([1, 64, 65, large].map(|n| random(n).step(Step::cover([n]))));
+    cases
+}
+
+fn workload(rng: &mut Rng, n: u32) -> Workload {
+    let (a, x, b) = (2.5, rng.floats(n, -30.0..=30.0), 10.0);
+    let case = plain_case(a, &x, b).step(Step::cover([n]));
+    let mut y = vec![0.0; x.len()];
+    let cpu = move || black_box(&mut y).iter_mut().zip(&x).for_each(|(y, x)| *y = a * x + b);
+    Workload { case, cpu: Box::new(cpu), flops: None }
+}

@@ -1,0 +1,20 @@
+// expect: wrong-output
+// mistake: the factor is a constant
+
+struct Params {
+    factor: f32,
+    n: u32,
+}
+
+var<immediate> params: Params;
+@group(0) @binding(0) var<storage, read_write> data: array<f32>;
+
+@compute @workgroup_size(64)
+fn main(@builtin(global_invocation_id) id: vec3u) {
+    let i = id.x;
+    // The last workgroup may have more invocations than there are elements left.
+    if i >= params.n {
+        return;
+    }
+    data[i] = data[i] * 3.0; // here
+}

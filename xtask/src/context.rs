@@ -1,0 +1,116 @@
+//! Finds the course that a command is about, and what belongs to this copy of it.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::{env, iter};
+
+use anyhow::{Context as _, Result, bail, ensure};
+use checker::answers::{self, Answer};
+use checker::{Course, Device, Exercise, Seed, Settings, host};
+use gpu_shader::Language;
+use serde::Deserialize;
+
+/// The file that marks the top of a course.
+pub const MARKER: &str = "course.toml";
+
+/// What course.toml holds.
+#[derive(Deserialize)]
+struct Marker {
+    format: u32,
+    /// The number of the last lesson to show.
+    through: Option<u32>,
+}
+
+/// The course in or above the current folder.
+pub struct Context {
+    /// Its lessons. Its root is relative, so that paths print as a student would type them.
+    pub course: Course,
+    /// The cargo workspace that host answers are built against.
+    pub workspace: PathBuf,
+}
+
+impl Context {
+    /// Looks for the course from the current folder upwards.
+    pub fn find() -> Result<Self> {
+        let here = env::current_dir().context("the current folder cannot be read")?;
+        let depth = here.ancestors().position(|folder| folder.join(MARKER).is_file());
+        let Some(root) = depth.map(|up| iter::repeat_n("..", up).collect()).or_else(checkout)
+        else {
+            bail!(
+                "no course is here: neither {} nor a folder above it has a {MARKER}\n\
+                 Go to the course's folder, or make one with `gpu-course init DIR`.",
+                here.display()
+            );
+        };
+        Self::at(root)
+    }
+
+    /// The course whose top folder is `root`.
+    pub fn at(root: PathBuf) -> Result<Self> {
+        let path = root.join(MARKER);
+        let text = gpu_shader::read_text(&path)?;
+        let marker: Marker = toml::from_str(&text).with_context(|| {
+            format!("{} is damaged; the one line `format = 1` will do", path.display())
+        })?;
+        ensure!(marker.format == 1, "{} is for a later gpu-course; update yours", path.display());
+        let mut lessons = crate::lessons();
+        lessons.retain(|lesson| marker.through.is_none_or(|last| lesson.number() <= last));
+        let workspace = checkout().unwrap_or_else(|| root.clone());
+        Ok(Self { course: Course { root, lessons }, workspace })
+    }
+
+    /// The exercises that `names` mean. No name means all.
+    pub fn select(&self, names: &[impl AsRef<str>]) -> Result<Vec<&Exercise>> {
+        let selected = self.course.select(names);
+        selected.map_err(|error| anyhow::anyhow!("{error}\n`{} list` names them all.", program()))
+    }
+
+    /// The one exercise that `name` means.
+    pub fn one(&self, name: &str) -> Result<&Exercise> {
+        match self.select(&[name])?.as_slice() {
+            [only] => Ok(only),
+            several => {
+                let ids: Vec<_> = several.iter().map(|exercise| exercise.id).collect();
+                bail!("`{name}` is a lesson; name one of its exercises: {}", ids.join(", "))
+            }
+        }
+    }
+
+    /// The languages, in the order in which the student's answers count.
+    pub fn languages(&self) -> Vec<Language> {
+        Language::ALL.into()
+    }
+
+    /// The student's answer to an exercise.
+    pub fn answer(&self, exercise: &Exercise) -> Answer {
+        answers::find(&self.course, &self.course.answers(), exercise, &self.languages())
+    }
+
+    /// How to check in this course.
+    pub fn settings(&self, device: Device, seed: Seed) -> Settings {
+        let mut builder = host::Builder::new(&self.workspace);
+        builder.on_first_build = Some(|| {
+            anstream::eprintln!(
+                "Building wgpu for host exercises. This takes a few minutes, once."
+            );
+        });
+        Settings { device, seed, host: Arc::new(builder), ..Settings::new(&self.workspace) }
+    }
+
+    /// Where `name` lies among the things that commands keep for the student. Git ignores them.
+    pub fn state(&self, name: &str) -> PathBuf {
+        self.course.root.join(".gpu-course").join(name)
+    }
+}
+
+/// The workspace that this program was built in, when cargo is running it from there.
+pub fn checkout() -> Option<PathBuf> {
+    let built_in = Path::new(env!("CARGO_MANIFEST_DIR"));
+    let by_cargo = env::var_os("CARGO_MANIFEST_DIR").is_some_and(|folder| folder == built_in);
+    built_in.parent().filter(|_| by_cargo).map(Path::to_owned)
+}
+
+/// What the student types before a command.
+pub fn program() -> &'static str {
+    if checkout().is_some() { "cargo xtask" } else { "gpu-course" }
+}

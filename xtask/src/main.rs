@@ -1,0 +1,5 @@
+//! `gpu-course`, which is `cargo xtask` in a checkout.
+
+fn main() -> std::process::ExitCode {
+    xtask::main()
+}

@@ -1,0 +1,52 @@
+//! What the terminal shows of verdicts: a line each, an explanation, and what to do next.
+
+use std::io::IsTerminal;
+
+use checker::text::{self, STRONG};
+use checker::{Course, Exercise, Status, Verdict};
+
+use crate::context::program;
+
+/// The width to wrap at.
+pub(crate) fn width() -> usize {
+    let terminal = std::io::stdout().is_terminal().then(crossterm::terminal::size);
+    let columns = terminal.and_then(Result::ok).map(|(columns, _)| usize::from(columns));
+    columns.filter(|&columns| columns > 0).unwrap_or(text::WIDTH).min(text::WIDTH)
+}
+
+/// One verdict on one line.
+pub(crate) fn line(verdict: &Verdict) -> String {
+    let line =
+        format!("{} {:<16} {}", text::status(verdict.status), verdict.id, text::summary(verdict));
+    line.trim_end().to_owned()
+}
+
+/// The task, the page to read and the file to edit.
+pub(crate) fn task(
+    course: &Course,
+    exercise: &Exercise,
+    verdict: &Verdict,
+    width: usize,
+) -> String {
+    let id = exercise.id;
+    let mut out = text::wrap(exercise.task, &format!("{STRONG}Task:{STRONG:#} "), "      ", width);
+    out += &format!("{STRONG}Read:{STRONG:#} {}\n", course.page(exercise).display());
+    let file = text::safe(&verdict.file.display().to_string());
+    out += &format!("{STRONG}Edit:{STRONG:#} {file}\n");
+    if !verdict.file.exists() {
+        out += &format!(
+            "      That file is missing. `{} reset {id}` brings back the starter.\n",
+            program()
+        );
+    }
+    out
+}
+
+/// How many verdicts have each status, such as `3 pass, 1 fail, 44 todo`.
+pub(crate) fn tally(statuses: impl Iterator<Item = Status> + Clone) -> String {
+    let all = [Status::Pass, Status::Fail, Status::Todo, Status::Error];
+    let counts =
+        all.map(|status| (statuses.clone().filter(|each| *each == status).count(), status));
+    let shown = counts.iter().filter(|(count, status)| *count > 0 || *status == Status::Pass);
+    shown.map(|(count, status)| format!("{count} {}", status.name())).collect::<Vec<_>>().join(", ")
+}

@@ -1,0 +1,210 @@
+//! What every lesson must have. `cargo test -p xtask lesson_02` runs these for one lesson.
+//!
+//! Under solutions/NN-name/, `other/ID.HOW.EXT` is a right answer written another way, and
+//! `wrong/ID.HOW.EXT` a wrong one. A wrong one says what the student must be told first:
+//! `// expect: CODE`, perhaps `// mistake: NAME`, and perhaps `// here` on the line to be named.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
+
+use checker::{Checker, Device, Exercise, Kind, Lesson, Seed, Status};
+use gpu_shader::Language;
+
+use crate::page;
+use crate::support::{CHECKER, COURSE, checker, explain, files_in, root, solution};
+
+macro_rules! each_lesson {
+    ($($lesson:ident)*) => {$(
+        mod $lesson {
+            each_lesson!(@tests $lesson:
+                is_complete
+                starters_do_not_pass
+                right_answers_pass
+                wrong_answers_are_named
+                solutions_pass_for_20_seeds
+                pasting_the_example_does_not_pass
+                page_is_true
+                #[ignore = "needs a driver, such as lavapipe"] right_answers_pass_on_a_driver
+                #[ignore = "needs a C++ compiler"] engine_languages_work
+                #[ignore = "needs a C++ compiler and a driver"] engine_languages_pass_on_a_driver
+                #[ignore = "needs clippy"] host_files_are_tidy
+            );
+        }
+    )*};
+    (@tests $lesson:ident: $($(#[$attribute:meta])* $test:ident)*) => {$(
+        #[test]
+        $(#[$attribute])*
+        fn $test() {
+            super::$test(&::$lesson::lesson());
+        }
+    )*};
+}
+include!(concat!(env!("OUT_DIR"), "/lessons.rs"));
+
+static DRIVER: LazyLock<Checker> = LazyLock::new(|| checker(Device::Gpu, Seed::DEFAULT));
+
+/// An exercise's files in one folder of the checkout, in WGSL and Rust or else in GLSL and HLSL.
+fn files(exercise: &Exercise, top: &str, folder: &str, engines: bool) -> Vec<PathBuf> {
+    let mut files = files_in(&root().join(top).join(exercise.lesson).join(folder));
+    files.retain(|file| {
+        let name = file.file_name().unwrap().to_string_lossy();
+        let engine = Language::from_path(file).is_some_and(|language| language != Language::Wgsl);
+        name.split('.').next() == Some(exercise.id) && engine == engines
+    });
+    files
+}
+
+pub fn right_answers(exercise: &Exercise, engines: bool) -> Vec<PathBuf> {
+    ["", "other"].map(|folder| files(exercise, "solutions", folder, engines)).concat()
+}
+
+fn assert_passes(checker: &Checker, exercise: &Exercise, file: &Path) {
+    let verdict = checker.check(exercise, file);
+    assert!(verdict.status == Status::Pass && verdict.findings.is_empty(), "{}", explain(&verdict));
+    assert_eq!(verdict.devices, checker.devices(), "{}", explain(&verdict));
+}
+
+fn is_complete(lesson: &Lesson) {
+    let mut lacks = page::lacks(lesson);
+    for exercise in &lesson.exercises {
+        let (id, folder) = (exercise.id, exercise.lesson);
+        let mut need =
+            |has: bool, what: String| lacks.extend((!has).then(|| format!("{id}: {what}")));
+        let count = |top, inner| files(exercise, top, inner, false).len();
+        need(count("lessons", "starters") == 1, format!("a starter in lessons/{folder}/starters"));
+        need(count("solutions", "") == 1, format!("a solution in solutions/{folder}"));
+        need(
+            count("solutions", "other") >= 1,
+            format!("a right answer in solutions/{folder}/other"),
+        );
+        need(
+            count("solutions", "wrong") >= 3,
+            format!("3 wrong answers in solutions/{folder}/wrong"),
+        );
+        need(exercise.hints.len() >= 3, "3 hints".into());
+        need(
+            COURSE.exercises().filter(|each| each.id == id).count() == 1,
+            "an id of its own".into(),
+        );
+        let (cases, others) = (CHECKER.cases(exercise), checker(Device::Sim, 1).cases(exercise));
+        let same = |i: usize| format!("{:?}", cases[i]) == format!("{:?}", others[i]);
+        need(cases.len() >= 3, "3 cases".into());
+        need(!cases.is_empty() && same(0), "a first case that no seed changes".into());
+        need((1..cases.len()).any(|i| !same(i)), "a case that the seed changes".into());
+    }
+    assert!(lacks.is_empty(), "{} still lacks:\n  {}", lesson.folder, lacks.join("\n  "));
+}
+
+fn starters_do_not_pass(lesson: &Lesson) {
+    check_starters(lesson, false);
+}
+
+/// Each starter, once touched, compiles and has the task's interface, but is not an answer.
+fn check_starters(lesson: &Lesson, engines: bool) {
+    let scratch = tempfile::tempdir().unwrap();
+    for exercise in &lesson.exercises {
+        for starter in files(exercise, "lessons", "starters", engines) {
+            assert_eq!(CHECKER.check(exercise, &starter).status, Status::Todo);
+            let touched = scratch.path().join(starter.file_name().unwrap());
+            fs::write(&touched, fs::read_to_string(&starter).unwrap() + "// Touched.\n").unwrap();
+            let verdict = CHECKER.check(exercise, &touched);
+            let compiles = verdict.findings.iter().all(|f| f.code != checker::Code::CompileError);
+            assert!(verdict.status == Status::Fail && compiles, "{}", explain(&verdict));
+        }
+    }
+}
+
+fn right_answers_pass(lesson: &Lesson) {
+    check_right_answers(lesson, &CHECKER, false);
+}
+
+fn right_answers_pass_on_a_driver(lesson: &Lesson) {
+    check_right_answers(lesson, &DRIVER, false);
+}
+
+fn check_right_answers(lesson: &Lesson, checker: &Checker, engines: bool) {
+    for exercise in &lesson.exercises {
+        for file in right_answers(exercise, engines) {
+            assert_passes(checker, exercise, &file);
+        }
+    }
+}
+
+fn wrong_answers_are_named(lesson: &Lesson) {
+    check_wrong_answers(lesson, false);
+}
+
+fn check_wrong_answers(lesson: &Lesson, engines: bool) {
+    let mut misses = Vec::new();
+    for exercise in &lesson.exercises {
+        for file in files(exercise, "solutions", "wrong", engines) {
+            let text = fs::read_to_string(&file).unwrap();
+            let told = |key| text.lines().find_map(|line| line.strip_prefix(key));
+            let here = (1..).zip(text.lines()).find(|(_, line)| line.ends_with("// here"));
+            let verdict = CHECKER.check(exercise, &file);
+            let as_told = verdict.findings.first().is_some_and(|first| {
+                Some(first.code.name()) == told("// expect: ")
+                    && told("// mistake: ")
+                        .is_none_or(|name| first.mistake.as_deref() == Some(name))
+                    && here.is_none_or(|(line, _)| first.line() == Some(line))
+            });
+            if verdict.status != Status::Fail || !as_told {
+                misses.push(explain(&verdict));
+            }
+        }
+    }
+    assert!(misses.is_empty(), "not as their comments say:\n\n{}", misses.join("\n"));
+}
+
+fn solutions_pass_for_20_seeds(lesson: &Lesson) {
+    for seed in 100..120 {
+        let checker = checker(Device::Sim, seed);
+        lesson.exercises.iter().for_each(|each| assert_passes(&checker, each, &solution(each)));
+    }
+}
+
+fn pasting_the_example_does_not_pass(lesson: &Lesson) {
+    let mut shaders = files_in(&root().join("lessons").join(lesson.folder));
+    shaders.retain(|file| Language::from_path(file) == Some(Language::Wgsl));
+    assert!(!shaders.is_empty(), "lessons/{} has no example shader", lesson.folder);
+    for exercise in lesson.exercises.iter().filter(|each| each.kind() == Kind::Kernel) {
+        let supplied = files_in(&COURSE.lesson_folder(exercise).join("host"));
+        let supplied = supplied.iter().filter(|file| Language::from_path(file).is_some());
+        for shader in shaders.iter().chain(supplied) {
+            let verdict = CHECKER.check(exercise, shader);
+            assert_eq!(verdict.status, Status::Fail, "{}: {}", exercise.id, explain(&verdict));
+        }
+    }
+}
+
+fn page_is_true(lesson: &Lesson) {
+    let sources = ["lessons", "solutions"].map(|top| root().join(top).join(lesson.folder));
+    page::assert_true(&sources[0].join("README.md"), &sources);
+}
+
+fn engine_languages_work(lesson: &Lesson) {
+    check_starters(lesson, true);
+    check_right_answers(lesson, &CHECKER, true);
+    check_wrong_answers(lesson, true);
+}
+
+fn engine_languages_pass_on_a_driver(lesson: &Lesson) {
+    check_right_answers(lesson, &DRIVER, true);
+}
+
+/// Cargo does not build these files, so `cargo clippy` does not see them.
+fn host_files_are_tidy(lesson: &Lesson) {
+    for exercise in lesson.exercises.iter().filter(|each| each.kind() == Kind::Host) {
+        let lint = |file: &Path, flags: &[&str]| {
+            let said = CHECKER.settings().host.lint(&COURSE, exercise, file, flags).unwrap();
+            assert!(said.is_empty(), "{}:\n{said}", file.display());
+        };
+        right_answers(exercise, false).iter().for_each(|file| lint(file, &[]));
+        // These leave something out on purpose.
+        let starter = files(exercise, "lessons", "starters", false);
+        for file in starter.iter().chain(&files(exercise, "solutions", "wrong", false)) {
+            lint(file, &["-A", "unused"]);
+        }
+    }
+}

@@ -1,0 +1,7 @@
+//! The course under test: its lessons, and its commands as a student meets them.
+
+mod check;
+mod lesson;
+mod page;
+mod support;
+mod worked_values;

@@ -1,0 +1,148 @@
+//! Holds a page's code and output to the real thing.
+//!
+//! - A `wgsl`, `glsl`, `hlsl` or `rust` block must stand in one of the lesson's files, apart from
+//!   indentation. A line of `// ...` stands for any lines.
+//! - A `console` block is a command after `$ `, and what it prints in a fresh course with no GPU.
+//!   A line of `...` stands for any lines. `UPDATE_EXPECT=1` rewrites an output that differs.
+//! - Before a `console` block, `<!-- answer: 02-saxpy/wrong/saxpy.no-guard.wgsl -->` makes that
+//!   file under solutions/ the student's answer, and `<!-- times vary -->` lets numbers differ.
+
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::{env, fs};
+
+use checker::Lesson;
+
+use crate::support::{Fresh, Ran, root, without_drivers};
+
+/// What a lesson's page lacks of the parts that each must have.
+pub fn lacks(lesson: &Lesson) -> Vec<String> {
+    let page = fs::read_to_string(root().join("lessons").join(lesson.folder).join("README.md"));
+    let page = page.unwrap_or_default();
+    let title = format!("# {}. {}", lesson.number(), lesson.title);
+    let example = format!("$ cargo run -q -p lesson-{:02}", lesson.number());
+    let mut parts = vec![title, " minutes".into(), example];
+    parts.extend(lesson.exercises.iter().map(|exercise| format!("## Task: `{}`", exercise.id)));
+    parts.extend(["## Common errors", "## Review", "<details>"].map(String::from));
+    parts.retain(|part| !page.contains(part));
+    let mut lacks: Vec<_> = parts.iter().map(|part| format!("on its page: {part}")).collect();
+    let prose = page.split("```").step_by(2).flat_map(str::split_whitespace);
+    let words = prose.filter(|word| word.contains(char::is_alphabetic)).count();
+    if !(400..=1100).contains(&words) {
+        lacks.push(format!("a page of 400 to 1,100 words outside its code; it has {words}"));
+    }
+    lacks
+}
+
+/// Checks every block of the page at `path`. Its code must come from files under `sources`.
+pub fn assert_true(path: &Path, sources: &[PathBuf]) {
+    let page = fs::read_to_string(path).unwrap().replace("\r\n", "\n");
+    let sources: Vec<_> = sources.iter().flat_map(|folder| texts(folder)).collect();
+    let mut pieces: Vec<String> = page.split("```").map(String::from).collect();
+    let mut faults = Vec::new();
+    for index in (1..pieces.len()).step_by(2) {
+        let (kind, body) = pieces[index].split_once('\n').unwrap_or_default();
+        match kind {
+            "wgsl" | "glsl" | "hlsl" | "rust" => {
+                let wanted: Vec<_> =
+                    ["// ..."].into_iter().chain(lines(body)).chain(["// ..."]).collect();
+                let holds =
+                    |text: &String| matches(&wanted, &lines(text).collect::<Vec<_>>(), "// ...");
+                if !sources.iter().any(holds) {
+                    faults.push(format!("no file has this code:\n{body}"));
+                }
+            }
+            "console" => {
+                let (command, shown) = body.split_once('\n').unwrap();
+                let notes = pieces[index - 1].trim_end().lines().rev();
+                let notes =
+                    notes.map_while(|line| line.strip_prefix("<!-- ")?.strip_suffix(" -->"));
+                let notes: Vec<_> = notes.collect();
+                let real = output(command, &notes);
+                if same_output(shown, &real, notes.contains(&"times vary")) {
+                    continue;
+                }
+                match env::var_os("UPDATE_EXPECT") {
+                    Some(_) => pieces[index] = format!("console\n{command}\n{real}"),
+                    None => faults.push(format!("`{command}` really prints:\n{real}")),
+                }
+            }
+            _ => {}
+        }
+    }
+    if pieces.join("```") != page {
+        fs::write(path, pieces.join("```")).unwrap();
+    }
+    assert!(faults.is_empty(), "{}:\n\n{}", path.display(), faults.join("\n"));
+}
+
+fn output(command: &str, notes: &[&str]) -> String {
+    if let Some(arguments) = command.strip_prefix("$ cargo xtask ") {
+        let fresh = Fresh::new();
+        notes
+            .iter()
+            .filter_map(|note| note.strip_prefix("answer: "))
+            .for_each(|f| fresh.answer_with(f));
+        let ran = fresh.run(arguments);
+        return ran.stdout + &ran.stderr;
+    }
+    let arguments = command.strip_prefix("$ cargo run ").expect("a command that the test can run");
+    let mut cargo = Command::new(env!("CARGO"));
+    let ran =
+        Ran::of(without_drivers(cargo.arg("run").args(arguments.split(' ')).current_dir(root())));
+    assert_eq!(ran.code, 0, "{}", ran.text());
+    ran.stdout
+}
+
+fn same_output(shown: &str, real: &str, times_vary: bool) -> bool {
+    let tidy = |text: &str| -> Vec<String> {
+        let number = |word: &str| word.starts_with(|c: char| c.is_ascii_digit());
+        let line = |line: &str| match times_vary {
+            true => line.split_whitespace().map(|w| if number(w) { "N" } else { w }).collect(),
+            false => line.trim_end().replace('\\', "/"),
+        };
+        text.trim_end().lines().map(line).collect()
+    };
+    matches(&tidy(shown), &tidy(real), "...")
+}
+
+/// The lines that hold anything, without their indentation or a wrong answer's mark.
+fn lines(text: &str) -> impl Iterator<Item = &str> {
+    text.lines()
+        .map(|line| line.trim().trim_end_matches(" // here"))
+        .filter(|line| !line.is_empty())
+}
+
+/// Whether `real` is `wanted`, in which `gap` stands for any lines.
+fn matches<T: AsRef<str>>(wanted: &[T], real: &[T], gap: &str) -> bool {
+    match wanted.split_first() {
+        None => real.is_empty(),
+        Some((first, rest)) if first.as_ref() == gap => {
+            (0..=real.len()).any(|skipped| matches(rest, &real[skipped..], gap))
+        }
+        Some((first, rest)) => {
+            real.first().is_some_and(|line| line.as_ref() == first.as_ref())
+                && matches(rest, &real[1..], gap)
+        }
+    }
+}
+
+/// The text of every source file in and below `folder`.
+fn texts(folder: &Path) -> Vec<String> {
+    let paths = fs::read_dir(folder).into_iter().flatten().map(|entry| entry.unwrap().path());
+    let paths = paths.filter(|path| path.extension() != Some("md".as_ref()));
+    let read = |path: PathBuf| match path.is_dir() {
+        true => texts(&path),
+        false => fs::read_to_string(path).into_iter().collect(),
+    };
+    paths.flat_map(read).collect()
+}
+
+#[test]
+fn a_changed_line_or_number_is_noticed() {
+    assert!(same_output("a\n...\nd", "a\nb\nc\nd\n", false));
+    assert!(!same_output("a\n...\nd", "a\nb\nc\n", false));
+    assert!(!same_output("took 3 ms", "took 4 ms", false));
+    assert!(same_output("took 3 ms", "took  4.5 ms", true));
+    assert!(!same_output("took 3 ms", "took 3 s", true));
+}
