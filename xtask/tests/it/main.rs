@@ -2,6 +2,7 @@
 
 mod check;
 mod lesson;
+mod one_build;
 mod page;
 mod support;
 mod worked_values;
