@@ -3,6 +3,7 @@
 mod commands;
 pub mod context;
 mod files;
+mod grading;
 mod report;
 
 use std::process::ExitCode;

@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 use std::sync::Arc;
+use std::time::Duration;
 
 use crate::case::{Data, Role};
 use crate::compare::Comparison;
@@ -34,6 +35,8 @@ pub struct Verdict {
     pub notes: Vec<String>,
     /// What a host answer printed.
     pub printed: String,
+    /// How long the check took, if the caller timed it.
+    pub time: Duration,
 }
 
 /// One case, run once on one device.
@@ -104,6 +107,7 @@ impl Verdict {
             largest_difference: 0.0,
             notes: Vec::new(),
             printed: String::new(),
+            time: Duration::ZERO,
         }
     }
 

@@ -6,6 +6,7 @@ use std::path::Path;
 use serde::{Deserialize, Serialize};
 
 use crate::error::refuse;
+use crate::text::some_of;
 use crate::{Error, Result, Task, disk};
 
 const FORMAT: u32 = 1;
@@ -23,6 +24,8 @@ pub struct Assignment {
     pub items: Vec<Item>,
     /// Marks that the instructor has set.
     pub overrides: Vec<Override>,
+    /// The file's text, which shards pass on to their merge.
+    pub(crate) text: Option<String>,
 }
 
 /// One exercise of an assignment.
@@ -114,7 +117,10 @@ impl Assignment {
         let invalid = |error: toml::de::Error| Error::Input(error.to_string().trim_end().into());
         // The version comes first, because a later format may have keys that this one refuses.
         match toml::from_str::<Version>(text).map_err(invalid)?.format {
-            Some(FORMAT) => toml::from_str::<File>(text).map_err(invalid)?.resolve(course),
+            Some(FORMAT) => {
+                let file: File = toml::from_str(text).map_err(invalid)?;
+                Ok(Self { text: Some(text.into()), ..file.resolve(course)? })
+            }
             Some(other) => refuse!(
                 "it is in format {other}, and this program reads format {FORMAT}. Update the course."
             ),
@@ -122,17 +128,16 @@ impl Assignment {
         }
     }
 
-    /// Keeps only the exercises that `names` select, or all of them when there are no names.
-    pub fn only(mut self, names: &[String]) -> Result<Self> {
-        let tasks: Vec<Task> = self.items.iter().map(|item| item.task.clone()).collect();
-        for name in names {
-            known(name, &tasks, "the assignment")?;
-        }
-        let selected = |item: &Item| names.iter().any(|name| item.task.is_selected_by(name));
-        if !names.is_empty() && !self.items.iter().all(selected) {
-            self.items.retain(selected);
+    /// Keeps only the exercises with these ids.
+    pub fn only(mut self, ids: &[String]) -> Result<Self> {
+        let all = self.items.len();
+        self.items.retain(|item| ids.contains(&item.task.id));
+        if self.items.is_empty() {
+            refuse!("the assignment has none of {}.", some_of(ids));
+        } else if self.items.len() < all {
             // A total was set for the whole assignment, and says nothing of a part.
-            self.overrides.retain(|set| set.exercise.is_some());
+            let kept = |id: &String| ids.contains(id);
+            self.overrides.retain(|set| set.exercise.as_ref().is_some_and(kept));
         }
         Ok(self)
     }
@@ -184,7 +189,7 @@ impl Assignment {
 impl File {
     fn resolve(self, course: &[Task]) -> Result<Assignment> {
         for name in self.exercises.iter().flat_map(BTreeMap::keys) {
-            known(name, course, "the course")?;
+            known(name, course)?;
         }
         let mut items = Vec::new();
         for task in course {
@@ -212,19 +217,24 @@ impl File {
         if items.is_empty() {
             refuse!("[exercises] is empty. List some, as in `saxpy = 10`, or remove it for all.");
         }
-        let assignment =
-            Assignment { name: self.name, seed: self.seed, items, overrides: self.overrides };
+        let assignment = Assignment {
+            name: self.name,
+            seed: self.seed,
+            items,
+            overrides: self.overrides,
+            text: None,
+        };
         assignment.check_overrides()?;
         Ok(assignment)
     }
 }
 
-fn known(name: &str, tasks: &[Task], place: &str) -> Result<()> {
+fn known(name: &str, tasks: &[Task]) -> Result<()> {
     if tasks.iter().any(|task| task.is_selected_by(name)) {
         return Ok(());
     }
     let names = tasks.iter().flat_map(|task| [&task.id, &task.lesson]);
     let nearest = names.min_by_key(|known| strsim::levenshtein(name, known));
     let hint = nearest.map_or(String::new(), |nearest| format!(" The nearest is `{nearest}`."));
-    refuse!("`{name}` is no exercise or lesson of {place}.{hint}")
+    refuse!("`{name}` is no exercise or lesson of the course.{hint}")
 }

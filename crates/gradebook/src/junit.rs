@@ -4,20 +4,32 @@ use std::path::Path;
 use std::time::Duration;
 
 use checker::wire::{Exercise, Status};
+use checker::{Verdict, text};
 
 use crate::text::Markup;
 use crate::{Result, disk};
 
 /// One checked exercise.
-pub struct Case<'a> {
+pub struct Case {
     /// The result.
-    pub exercise: &'a Exercise,
+    pub exercise: Exercise,
     /// The answer's path.
     pub file: String,
     /// How long the check took.
     pub time: Duration,
     /// What the student would read in the terminal.
     pub explanation: String,
+}
+
+impl From<&Verdict> for Case {
+    fn from(verdict: &Verdict) -> Self {
+        Self {
+            exercise: verdict.to_wire(),
+            file: verdict.file.display().to_string(),
+            time: verdict.time,
+            explanation: text::details(verdict, text::WIDTH),
+        }
+    }
 }
 
 /// Writes a report with a suite for each lesson.
@@ -47,7 +59,7 @@ fn totals(cases: &[Case]) -> String {
 }
 
 fn case(case: &Case) -> String {
-    let exercise = case.exercise;
+    let exercise = &case.exercise;
     let start = format!(
         r#"    <testcase classname="{}" name="{}" file="{}" time="{:.3}""#,
         Markup(&exercise.lesson),

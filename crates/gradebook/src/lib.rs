@@ -22,7 +22,6 @@ mod record;
 pub mod report;
 mod roster;
 mod run;
-pub mod seed;
 mod task;
 pub mod text;
 
@@ -30,7 +29,7 @@ pub use assignment::{Assignment, Item, Override};
 pub use disk::write_zip;
 pub use error::{Error, Result};
 pub use intake::{Answer, Class, Found, Platform, Student, Submission};
-pub use judge::Judge;
+pub use judge::{ChildJudge, Confinement, HostPolicy, Judge, WORKER_COMMAND, serve};
 pub use out::Out;
 pub use record::Outcome;
 pub use roster::{Columns, Roster, Upload};

@@ -1,6 +1,7 @@
 //! The folder that results go to: taking it, and replacing what an earlier run left there.
 
 use std::fs::{self, File, TryLockError};
+use std::hash::{BuildHasher, RandomState};
 use std::path::{Path, PathBuf};
 
 use crate::error::{At, refuse};
@@ -59,13 +60,16 @@ impl Out {
         self.path.join(STATE)
     }
 
-    /// A seed that no student can guess. The folder keeps it, so that a regrade has the same cases.
-    pub fn secret_seed(&self) -> Result<u64> {
+    /// The folder's secret seed, drawn now if there is none and `draw` is set. It is kept, so that
+    /// a regrade has the same cases.
+    pub fn secret_seed(&self, draw: bool) -> Result<Option<u64>> {
         let path = self.state().join("secret-seed");
-        if !path.exists() {
-            disk::write_json(&path, &crate::seed::draw())?;
+        if draw && !path.exists() {
+            // The standard library keys this hasher from the system's secure source. 53 bits are
+            // what JavaScript reads exactly.
+            disk::write_json(&path, &(RandomState::new().hash_one(()) >> 11))?;
         }
-        disk::read_json(&path)
+        path.exists().then(|| disk::read_json(&path)).transpose()
     }
 
     /// An empty folder in which to write results, for [`Self::publish`].

@@ -12,7 +12,7 @@ use crate::Platform;
 pub struct Outcome {
     /// Pass, fail and so on.
     pub status: Status,
-    /// Whether the output was right, whatever else was found.
+    /// Whether the device's output was right, whatever else was found.
     pub output_right: bool,
     /// What was found.
     pub findings: Vec<Finding>,
@@ -87,6 +87,8 @@ pub(crate) struct Plan {
     pub seed: u64,
     pub device: String,
     pub exercises: Vec<String>,
+    /// The text of the assignment file.
+    pub assignment: Option<String>,
     pub platform: Option<Platform>,
     pub students: usize,
     /// A hash of the students' ids.

@@ -8,6 +8,7 @@ use std::{fs, thread};
 
 use crate::error::{At, refuse};
 use crate::judge::{self, Cache};
+use crate::marks::Marks;
 use crate::out::STATE;
 use crate::record::{Plan, Receipt, Record};
 use crate::text::digest;
@@ -99,7 +100,7 @@ impl Run<'_> {
         disk::remove(&state.join("students"))?;
         let cache = Cache::open(self.judge, state.join("outcomes"))?;
         let all = self.class.students.len();
-        let mine: Vec<usize> = (self.shard.index - 1..all).step_by(self.shard.count).collect();
+        let mine: Vec<usize> = self.students().collect();
         let (next, done) = (AtomicUsize::new(0), AtomicUsize::new(0));
         let now = || Progress {
             done: done.load(Relaxed),
@@ -139,6 +140,21 @@ impl Run<'_> {
         Ok(now())
     }
 
+    /// The ids of the shard's students who would have no mark, once it has been judged into `out`.
+    pub fn unjudged(&self, out: &Out) -> Result<Vec<String>> {
+        let mut ids = Vec::new();
+        for index in self.students() {
+            let record = disk::read_json(&record_path(&out.state(), index))?;
+            let marks = Marks::new(&record, self.assignment);
+            ids.extend(marks.points.is_none().then_some(marks.id));
+        }
+        Ok(ids)
+    }
+
+    fn students(&self) -> impl Iterator<Item = usize> {
+        (self.shard.index - 1..self.class.students.len()).step_by(self.shard.count)
+    }
+
     fn plan(&self) -> Plan {
         let students = &self.class.students;
         Plan {
@@ -146,6 +162,7 @@ impl Run<'_> {
             seed: self.seed,
             device: self.device.into(),
             exercises: self.assignment.items.iter().map(|item| item.task.id.clone()).collect(),
+            assignment: self.assignment.text.clone(),
             platform: self.class.platform,
             students: students.len(),
             class: digest(students.iter().map(|student| student.id.as_bytes())),
@@ -224,6 +241,14 @@ impl Judged {
         &self.plan.exercises
     }
 
+    /// The assignment that the shards were given.
+    pub fn assignment(&self, course: &[Task]) -> Result<Assignment> {
+        match &self.plan.assignment {
+            Some(text) => Assignment::parse(text, course),
+            None => Assignment::read(None, course),
+        }
+    }
+
     /// The platform that the download came from.
     pub fn platform(&self) -> Option<crate::Platform> {
         self.plan.platform
@@ -243,6 +268,7 @@ impl Plan {
             (self.seed == other.seed, "the seed"),
             (self.device == other.device, "the device"),
             (self.exercises == other.exercises, "the exercises"),
+            (self.assignment == other.assignment, "the assignment file"),
             (self.class == other.class, "the students"),
             (self.shards == other.shards, "the number of shards"),
         ];

@@ -2,6 +2,9 @@
 
 use std::path::Path;
 
+use checker::{Course, Kind, answers};
+use gpu_shader::{Language, read_text};
+
 /// One exercise of the course.
 #[derive(Clone, Debug)]
 pub struct Task {
@@ -18,6 +21,22 @@ pub struct Task {
 }
 
 impl Task {
+    /// Every exercise of a course, with the starters that its lessons have.
+    pub fn all(course: &Course) -> Vec<Self> {
+        let task = |exercise| {
+            let extensions = answers::extensions(exercise, &Language::ALL);
+            let starter = |extension: &&str| read_text(&course.starter(exercise, extension)).ok();
+            Self {
+                id: exercise.id.into(),
+                lesson: exercise.lesson.into(),
+                host: exercise.kind() == Kind::Host,
+                starters: extensions.iter().filter_map(starter).collect(),
+                extensions,
+            }
+        };
+        course.exercises().map(task).collect()
+    }
+
     /// Whether `name` is this exercise's id, or its lesson's number or folder name.
     pub(crate) fn is_selected_by(&self, name: &str) -> bool {
         let number = |text: &str| text.parse::<u32>().ok();

@@ -39,6 +39,8 @@ pub struct Jail {
     pub role: Role,
     /// Files and folders that it may read and run, besides the system's programs and libraries.
     pub readable: Vec<PathBuf>,
+    /// Folders that it may list, without reading the files in them.
+    pub listable: Vec<PathBuf>,
     /// The one folder that it may write to. It is also its home and its temporary folder.
     pub scratch: PathBuf,
     /// The most bytes that a process may allocate.

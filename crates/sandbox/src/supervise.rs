@@ -72,10 +72,7 @@ pub struct Usage {
 /// Runs `command` with `input` on its standard input, until it ends or passes a limit.
 pub fn supervise(mut command: Command, input: &[u8], limits: &Limits) -> io::Result<Finished> {
     platform::start_family(&mut command);
-    command
-        .stdin(Stdio::piped())
-        .stdout(Stdio::piped())
-        .stderr(Stdio::piped());
+    command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
     let mut child = command.spawn()?;
     let (Some(mut stdin), Some(stdout), Some(stderr)) =
         (child.stdin.take(), child.stdout.take(), child.stderr.take())
@@ -99,11 +96,7 @@ pub fn supervise(mut command: Command, input: &[u8], limits: &Limits) -> io::Res
             Ok(()) => End::Output(limits.output),
             Err(_) => end?,
         };
-        Ok(Finished {
-            end,
-            stdout,
-            stderr,
-        })
+        Ok(Finished { end, stdout, stderr })
     })
 }
 

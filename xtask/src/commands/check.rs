@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::mpsc;
 use std::thread;
+use std::time::Instant;
 
 use anstream::{print, println};
 use anyhow::{Result, bail, ensure};
@@ -50,6 +51,9 @@ pub(crate) struct Args {
     /// Print one JSON document instead of text
     #[arg(long)]
     json: bool,
+    /// Also write the results as JUnit XML, for a CI system
+    #[arg(long, value_name = "FILE")]
+    junit: Option<PathBuf>,
 }
 
 /// Reads a `--language`.
@@ -77,6 +81,9 @@ pub(crate) fn run(args: Args) -> Result<Exit> {
         }
     });
 
+    if let Some(path) = &args.junit {
+        gradebook::junit::write(path, &verdicts.iter().map(Into::into).collect::<Vec<_>>())?;
+    }
     if args.json {
         let document = wire::Check {
             format: wire::FORMAT,
@@ -111,10 +118,12 @@ pub(crate) fn check_all(
                 loop {
                     let index = next.fetch_add(1, Ordering::Relaxed);
                     let Some((exercise, answer)) = work.get(index) else { break };
+                    let start = Instant::now();
                     let mut verdict =
                         checker.check_in_stages(exercise, &answer.path, &mut |so_far| {
                             simulated(so_far)
                         });
+                    verdict.time = start.elapsed();
                     verdict.notes.extend(answer.note());
                     sender.send((index, verdict)).ok();
                 }

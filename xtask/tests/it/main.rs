@@ -1,6 +1,7 @@
 //! The course under test: its lessons, and its commands as a student meets them.
 
 mod check;
+mod grade;
 mod lesson;
 mod one_build;
 mod page;

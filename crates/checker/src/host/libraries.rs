@@ -21,6 +21,8 @@ pub struct Libraries {
     pub sysroot: PathBuf,
     /// The folders that hold the compiled crates.
     pub folders: BTreeSet<PathBuf>,
+    /// Every file in them that rustc may need, so that a sandbox can keep the others from it.
+    pub files: BTreeSet<PathBuf>,
     /// The file of each crate that may be named.
     pub externs: BTreeMap<String, PathBuf>,
     /// The `-L` arguments that build scripts asked for.
@@ -52,6 +54,7 @@ impl Libraries {
         let mut libraries = Self {
             sysroot: sysroot.trim().into(),
             folders: BTreeSet::new(),
+            files: BTreeSet::new(),
             externs: BTreeMap::new(),
             native: Vec::new(),
         };
@@ -62,6 +65,7 @@ impl Libraries {
             for file in message.filenames {
                 let folder = file.parent().filter(|folder| folder.ends_with("deps"));
                 libraries.folders.extend(folder.map(Path::to_owned));
+                libraries.files.insert(file.clone());
                 if EXTERNS.contains(&name.as_str()) && file.extension() == Some("rlib".as_ref()) {
                     libraries.externs.insert(name.clone(), file);
                 }

@@ -55,6 +55,11 @@ impl<'a> Submission<'a> {
         self.files.keys().map(String::as_str).collect()
     }
 
+    /// The files that the shader at `path`, which holds `bytes`, includes.
+    pub fn includes(&self, path: &str, bytes: &[u8]) -> Vec<(String, Vec<u8>)> {
+        includes::of(path, bytes, &self.files)
+    }
+
     /// Finds the answer to one exercise.
     pub fn find(&self, task: &Task) -> Found {
         let mut candidates = match self.candidates(task) {
@@ -81,7 +86,7 @@ impl<'a> Submission<'a> {
             })
         };
         if !task.host {
-            answer.includes = includes::of(&answer.path, &answer.bytes, &self.files);
+            answer.includes = self.includes(&answer.path, &answer.bytes);
         }
         Found { answer: Ok(Some(answer)), doubt }
     }

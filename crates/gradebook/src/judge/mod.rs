@@ -1,10 +1,14 @@
 //! Judges one student's submission, an answer at a time.
 
 mod cache;
+mod child;
+mod worker;
 
 use checker::wire::Status;
 
 pub(crate) use cache::Cache;
+pub use child::{ChildJudge, HostPolicy, WORKER_COMMAND};
+pub use worker::{Confinement, serve};
 
 use crate::intake::{Answer, Found, Student, Submission};
 use crate::record::{Attempt, Kept, Outcome, Record};

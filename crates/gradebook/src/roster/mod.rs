@@ -129,7 +129,7 @@ impl Roster {
             true => points.to_string(),
             false => self.number(f64::from(points) * most / out_of),
         });
-        let scaled = format!("Marks are scaled from {out_of} points to the column's {most}.");
+        let scaled = format!("Marks are scaled from a maximum of {out_of} to the column's {most}.");
         if most != out_of && !self.upload.notes.contains(&scaled) {
             self.upload.notes.push(scaled);
         }

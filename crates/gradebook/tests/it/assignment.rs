@@ -15,14 +15,17 @@ fn an_exercises_own_line_wins_over_its_lessons() {
                 saxpy = { points = 8, partial_credit = 0 }";
     let assignment = Assignment::parse(text, &course()).unwrap();
     assert_eq!(worth(&assignment), [("saxpy", 8, 0), ("saxpy-host", 5, 25), ("sum", 3, 25)]);
-    let part = assignment.only(&["04-two-buffer-sum".into()]).unwrap();
+    let part = assignment.only(&["sum".into(), "group-sum".into()]).unwrap();
     assert_eq!(worth(&part), [("sum", 3, 25)]);
 }
 
 #[test]
 fn without_a_file_each_exercise_is_a_point() {
-    let assignment = Assignment::read(None, &course()).unwrap().only(&["2".into()]).unwrap();
-    assert_eq!(worth(&assignment), [("saxpy", 1, 0), ("saxpy-host", 1, 0)]);
+    let assignment = Assignment::read(None, &course()).unwrap();
+    assert_eq!(
+        worth(&assignment),
+        [("saxpy", 1, 0), ("saxpy-host", 1, 0), ("sum", 1, 0), ("group-sum", 1, 0)]
+    );
 }
 
 #[test]

@@ -24,9 +24,9 @@ fn each_status_has_its_element_and_text_stays_text() {
         exercise("02-b", "three", Status::Todo, vec![]),
         exercise("02-b", "four", Status::Error, vec![]),
     ];
-    let cases = exercises.each_ref().map(|exercise| Case {
-        exercise,
+    let cases = exercises.map(|exercise| Case {
         file: format!("{}.wgsl", exercise.id),
+        exercise,
         time: Duration::from_millis(5),
         explanation: "\x1b[1;31mline\x1b[0m ]]>".into(),
     });

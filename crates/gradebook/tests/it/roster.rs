@@ -100,7 +100,7 @@ fn a_moodle_worksheet_changes_only_in_its_marks_and_comments() {
         let path = desk.put("worksheet.csv", &original);
         let (filled, upload) = fill(&desk, Roster::moodle(&path, &Columns::default()));
         assert_eq!(filled.escape_ascii().to_string(), expected.escape_ascii().to_string());
-        assert_eq!(upload.notes[0], "Marks are scaled from 20 points to the column's 30.");
+        assert_eq!(upload.notes[0], "Marks are scaled from a maximum of 20 to the column's 30.");
         assert!(desk.read("out/class.html").contains("2 days 3 hours late"));
     }
 }

@@ -99,9 +99,8 @@ fn a_folder_has_one_run_at_a_time_and_one_secret_seed() {
     let desk = Desk::with(&[]);
     let out = Out::take(&desk.path("out")).unwrap();
     assert!(Out::take(&desk.path("out")).err().unwrap().to_string().contains("another run"));
-    assert_eq!(out.secret_seed().unwrap(), out.secret_seed().unwrap());
-    assert_ne!(
-        out.secret_seed().unwrap(),
-        Out::take(&desk.path("b")).unwrap().secret_seed().unwrap()
-    );
+    assert_eq!(out.secret_seed(false).unwrap(), None);
+    let seed = out.secret_seed(true).unwrap();
+    assert_eq!([out.secret_seed(true).unwrap(), out.secret_seed(false).unwrap()], [seed; 2]);
+    assert_ne!(seed, Out::take(&desk.path("b")).unwrap().secret_seed(true).unwrap());
 }

@@ -45,10 +45,7 @@ const DRIVERS: &[&str] = &[
 
 pub fn available() -> Result<(), String> {
     let ruleset = Ruleset::default().set_compatibility(CompatLevel::HardRequirement);
-    match ruleset
-        .handle_access(AccessFs::from_all(ABI::V1))
-        .and_then(Ruleset::create)
-    {
+    match ruleset.handle_access(AccessFs::from_all(ABI::V1)).and_then(Ruleset::create) {
         Ok(_) => Ok(()),
         Err(_) => Err("this kernel has no Landlock, or has it turned off".into()),
     }
@@ -78,6 +75,7 @@ pub fn ruleset(jail: &Jail) -> Result<Option<OwnedFd>, RulesetError> {
         .handle_access(AccessFs::from_all(VERSION))?
         .create()?
         .add_rules(path_beneath_rules(readable, AccessFs::from_read(VERSION)))?
+        .add_rules(path_beneath_rules(&jail.listable, AccessFs::ReadDir))?
         .add_rules(path_beneath_rules(devices, use_device | AccessFs::ReadDir))?
         .add_rules(path_beneath_rules([&jail.scratch], plain_files))?;
     Ok(ruleset.into())

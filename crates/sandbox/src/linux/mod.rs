@@ -45,10 +45,7 @@ pub fn confine(jail: &Jail, command: &mut Command) -> io::Result<()> {
         family::end_with_parent()?;
         for &(resource, most) in &limits {
             let most = most as libc::rlim_t;
-            let limit = libc::rlimit {
-                rlim_cur: most,
-                rlim_max: most,
-            };
+            let limit = libc::rlimit { rlim_cur: most, rlim_max: most };
             // SAFETY: `limit` outlives the call.
             checked(unsafe { libc::setrlimit(resource, &limit) })?;
         }

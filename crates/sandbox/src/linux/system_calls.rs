@@ -99,11 +99,7 @@ impl Filter {
 
     /// Applies the filter to this process. It does not allocate.
     pub fn apply(&mut self) -> io::Result<()> {
-        for instruction in self
-            .0
-            .iter_mut()
-            .filter(|instruction| instruction.k == OWN_PID)
-        {
+        for instruction in self.0.iter_mut().filter(|instruction| instruction.k == OWN_PID) {
             instruction.k = std::process::id();
         }
         seccompiler::apply_filter(&self.0).map_err(|_| io::Error::last_os_error())
@@ -130,19 +126,10 @@ fn with_conditions() -> Result<BTreeMap<i64, Vec<SeccompRule>>, BackendError> {
         (SYS_prlimit64, vec![int(0, Eq, 0)?, null(2)?]),
         (SYS_prctl, vec![int(0, Eq, PR_SET_NAME as u64)?]),
         // It may ask to die with its parent, and not to outlive it.
-        (
-            SYS_prctl,
-            vec![
-                int(0, Eq, PR_SET_PDEATHSIG as u64)?,
-                int(1, Eq, SIGKILL as u64)?,
-            ],
-        ),
+        (SYS_prctl, vec![int(0, Eq, PR_SET_PDEATHSIG as u64)?, int(1, Eq, SIGKILL as u64)?]),
         (SYS_ioctl, vec![int(1, Eq, FIONBIO as _)?]),
         // A file's owner is sent signals about it, and could be another process.
-        (
-            SYS_fcntl,
-            vec![int(1, Ne, F_SETOWN as u64)?, int(1, Ne, SET_OWNER_EX)?],
-        ),
+        (SYS_fcntl, vec![int(1, Ne, F_SETOWN as u64)?, int(1, Ne, SET_OWNER_EX)?]),
         // Before Linux 6.2, Landlock lets a file that is opened only for reading be emptied.
         (SYS_openat, vec![bits(2, O_TRUNC, 0)?]),
         (SYS_openat, vec![bits(2, O_ACCMODE, O_WRONLY)?]),
@@ -150,10 +137,7 @@ fn with_conditions() -> Result<BTreeMap<i64, Vec<SeccompRule>>, BackendError> {
     ];
     let mut rules = BTreeMap::<i64, Vec<SeccompRule>>::new();
     for (call, conditions) in allowed {
-        rules
-            .entry(call as _)
-            .or_default()
-            .push(SeccompRule::new(conditions)?);
+        rules.entry(call as _).or_default().push(SeccompRule::new(conditions)?);
     }
     Ok(rules)
 }

@@ -20,13 +20,14 @@ struct Cell {
 impl Cell {
     fn new() -> Self {
         let root = tempfile::tempdir().unwrap();
-        for folder in ["scratch", "toolchain", "solutions"] {
+        for folder in ["scratch", "toolchain", "libraries", "solutions"] {
             fs::create_dir(root.path().join(folder)).unwrap();
             fs::write(root.path().join(folder).join("file"), "original").unwrap();
         }
         let jail = Jail {
             role: Role::Program,
             readable: vec![env::current_exe().unwrap(), root.path().join("toolchain")],
+            listable: vec![root.path().join("libraries")],
             scratch: root.path().join("scratch"),
             memory: 64 << 20,
             file_size: 2 << 20,
@@ -46,22 +47,13 @@ impl Cell {
 
     #[track_caller]
     fn allows(&self, deed: &str, target: impl AsRef<OsStr>) {
-        assert!(
-            self.run(attempt(deed, target)).success(),
-            "{deed} was refused"
-        );
+        assert!(self.run(attempt(deed, target)).success(), "{deed} was refused");
     }
 
     #[track_caller]
     fn refuses(&self, deed: &str, target: impl AsRef<OsStr>) {
-        assert!(
-            !self.run(attempt(deed, &target)).success(),
-            "{deed} was allowed"
-        );
-        let free = attempt(deed, target)
-            .env("TMPDIR", &self.jail.scratch)
-            .output()
-            .unwrap();
+        assert!(!self.run(attempt(deed, &target)).success(), "{deed} was allowed");
+        let free = attempt(deed, target).env("TMPDIR", &self.jail.scratch).output().unwrap();
         assert!(free.status.success(), "{deed} fails outside the jail too");
     }
 }
@@ -75,6 +67,8 @@ fn only_what_is_listed_can_be_read() {
     cell.refuses("read", cell.root.path().join("solutions/file"));
     cell.refuses("read", cell.root.path().join("scratch/../solutions/file"));
     cell.refuses("list", cell.root.path());
+    cell.allows("list", cell.root.path().join("libraries"));
+    cell.refuses("read", cell.root.path().join("libraries/file"));
     // The grader's command line may hold the secret seed.
     cell.refuses("read", format!("/proc/{}/cmdline", std::process::id()));
 }
@@ -148,24 +142,16 @@ fn the_environment_is_not_inherited() {
 fn another_user_cannot_read_a_private_file_even_when_it_is_listed() {
     let mut cell = Cell::new();
     let private = cell.root.path().join("toolchain/file");
-    for (path, mode) in [
-        (cell.root.path(), 0o755),
-        (&cell.root.path().join("toolchain"), 0o755),
-    ] {
+    for (path, mode) in [(cell.root.path(), 0o755), (&cell.root.path().join("toolchain"), 0o755)] {
         fs::set_permissions(path, fs::Permissions::from_mode(mode)).unwrap();
     }
-    cell.jail.user = Some(User {
-        uid: 65534,
-        gid: 65534,
-    });
+    cell.jail.user = Some(User { uid: 65534, gid: 65534 });
     cell.jail.required = false;
     let copy = cell.jail.scratch.join("copy");
     for (mode, readable) in [(0o644, true), (0o640, false)] {
         fs::set_permissions(&private, fs::Permissions::from_mode(mode)).unwrap();
         let mut command = Command::new("/bin/dd");
-        command
-            .arg(format!("if={}", private.display()))
-            .arg(format!("of={}", copy.display()));
+        command.arg(format!("if={}", private.display())).arg(format!("of={}", copy.display()));
         assert_eq!(cell.run(command).success(), readable);
     }
     assert_eq!(copy.metadata().unwrap().uid(), 65534);

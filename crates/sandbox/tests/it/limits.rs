@@ -17,10 +17,7 @@ fn shell(script: &str) -> Command {
 fn a_modest_process_gets_its_input_and_gives_its_output() {
     let finished = supervise(shell("cat; echo oh >&2; exit 3"), b"hello", &ROOMY).unwrap();
     assert!(matches!(finished.end, End::Exited(status) if status.code() == Some(3)));
-    assert_eq!(
-        (&*finished.stdout, &*finished.stderr),
-        (&b"hello"[..], &b"oh\n"[..])
-    );
+    assert_eq!((&*finished.stdout, &*finished.stderr), (&b"hello"[..], &b"oh\n"[..]));
 }
 
 #[test]
@@ -34,10 +31,7 @@ fn time_is_limited_even_with_the_streams_closed() {
 
 #[test]
 fn memory_is_limited() {
-    let limits = Limits {
-        memory: 32 << 20,
-        ..ROOMY
-    };
+    let limits = Limits { memory: 32 << 20, ..ROOMY };
     let finished = supervise(attempt("hold", "64"), b"", &limits).unwrap();
     assert_eq!(finished.end, End::Memory(32 << 20));
 }
@@ -45,10 +39,9 @@ fn memory_is_limited() {
 #[test]
 fn processes_and_threads_are_limited() {
     let limits = Limits { tasks: 5, ..ROOMY };
-    for command in [
-        shell("for i in 1 2 3 4 5 6; do sleep 100 & done; wait"),
-        attempt("threads", "6"),
-    ] {
+    for command in
+        [shell("for i in 1 2 3 4 5 6; do sleep 100 & done; wait"), attempt("threads", "6")]
+    {
         assert_eq!(supervise(command, b"", &limits).unwrap().end, End::Tasks(5));
     }
 }

@@ -8,22 +8,13 @@ use std::{env, fs, net, thread};
 
 use sandbox::Limits;
 
-pub const ROOMY: Limits = Limits {
-    time: Duration::from_secs(60),
-    memory: 1 << 30,
-    tasks: 64,
-    output: 1 << 20,
-};
+pub const ROOMY: Limits =
+    Limits { time: Duration::from_secs(60), memory: 1 << 30, tasks: 64, output: 1 << 20 };
 
 /// A command that exits with 0 if it could do `deed` to `target`.
 pub fn attempt(deed: &str, target: impl AsRef<std::ffi::OsStr>) -> Command {
     let mut command = Command::new(env::current_exe().unwrap());
-    command.args([
-        "--exact",
-        "subject::entry",
-        "--nocapture",
-        "--include-ignored",
-    ]);
+    command.args(["--exact", "subject::entry", "--nocapture", "--include-ignored"]);
     command.env("DEED", deed).env("TARGET", target);
     command
 }
@@ -77,9 +68,5 @@ fn signal(pid: libc::pid_t) -> io::Result<()> {
     // SAFETY: neither takes a pointer. Signal 0 only asks whether a signal could be sent.
     let sent =
         unsafe { libc::kill(pid, 0) == 0 || libc::syscall(libc::SYS_tgkill, pid, pid, 0) == 0 };
-    if sent {
-        Ok(())
-    } else {
-        Err(io::Error::last_os_error())
-    }
+    if sent { Ok(()) } else { Err(io::Error::last_os_error()) }
 }

@@ -1,0 +1,124 @@
+//! The child process: checks one answer, with a host answer's compiler and program in a jail.
+
+use std::io;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::sync::Arc;
+use std::time::Duration;
+
+use checker::host::{Builder, Libraries, Stage};
+use checker::{Checker, Code, Course, Lesson, Seed, Settings, Status, Verdict, text};
+use gpu_shader::Compiler;
+use sandbox::{Jail, Role, User};
+use serde::{Deserialize, Serialize};
+
+use crate::Outcome;
+
+const NOBODY: User = User { uid: 65534, gid: 65534 };
+
+/// What keeps a host answer from the machine.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Confinement {
+    /// Landlock and seccomp.
+    Sandbox,
+    /// The user `nobody`, and as much of the sandbox as a container offers. It needs root.
+    Nobody,
+    /// Only limits, and as much of the sandbox as the machine has.
+    None,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct Request {
+    pub course: PathBuf,
+    pub exercise: String,
+    /// Relative to the working folder, so that messages name no path of this machine.
+    pub file: PathBuf,
+    pub case_seed: u64,
+    pub device: String,
+    pub cache: PathBuf,
+    pub host: Option<Host>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct Host {
+    pub libraries: Libraries,
+    pub confinement: Confinement,
+    pub time: Duration,
+    pub memory: Option<u64>,
+}
+
+/// Answers one request of a [`ChildJudge`](super::ChildJudge) with one line.
+pub fn serve(request: impl io::Read, lessons: Vec<Lesson>) -> io::Result<String> {
+    let request: Request = serde_json::from_str(&io::read_to_string(request)?)?;
+    let course = Course { root: request.course, lessons };
+    let exercise = course.exercise(&request.exercise).ok_or(io::ErrorKind::InvalidInput)?;
+    let mut builder = Builder::new(&course.root);
+    builder.cache = request.cache;
+    if let Some(host) = request.host {
+        builder = builder.with_libraries(host.libraries.clone());
+        builder.limits.time = host.time;
+        builder.limits.memory = host.memory.unwrap_or(builder.limits.memory);
+        let memory = builder.limits.memory;
+        builder.confine = Some(Box::new(move |stage, scratch, command| {
+            jail(&host, memory, stage, scratch, command).confine(command)
+        }));
+    }
+    let settings = Settings {
+        device: request.device.parse().map_err(io::Error::other)?,
+        seed: Seed::Exercise(request.case_seed),
+        compiler: Compiler::default().confine_includes(std::env::current_dir()?),
+        host: Arc::new(builder),
+    };
+    let checker = Checker::new(&course, settings).map_err(io::Error::other)?;
+    let verdict = checker.check(exercise, &request.file);
+    Ok(serde_json::to_string(&outcome(&verdict, request.case_seed, &request.device))?)
+}
+
+fn jail(host: &Host, memory: u64, stage: Stage, scratch: &Path, command: &Command) -> Jail {
+    let mut jail = Jail {
+        role: if stage == Stage::Drive { Role::GpuProgram } else { Role::Program },
+        readable: vec![command.get_program().into()],
+        listable: Vec::new(),
+        scratch: scratch.into(),
+        memory,
+        file_size: 256 << 20,
+        user: (host.confinement == Confinement::Nobody).then_some(NOBODY),
+        required: host.confinement == Confinement::Sandbox,
+    };
+    if stage == Stage::Compile {
+        let libraries = &host.libraries;
+        jail.role = Role::Compiler;
+        jail.memory = 4 << 30;
+        jail.file_size = 1 << 30;
+        // File by file: the same folders hold the lessons and the tests, with their answers.
+        jail.listable.extend(libraries.folders.iter().cloned());
+        jail.readable.extend(libraries.files.iter().cloned());
+        jail.readable.extend(["bin", "lib"].map(|folder| libraries.sysroot.join(folder)));
+    }
+    jail
+}
+
+fn outcome(verdict: &Verdict, case_seed: u64, device: &str) -> Outcome {
+    let id = verdict.id;
+    let explanation = match verdict.status {
+        Status::Pass if verdict.findings.is_empty() => {
+            format!("Passed {}.", text::summary(verdict))
+        }
+        Status::Todo => "This is the unchanged starter.".into(),
+        _ => format!(
+            "\n{}\nTo repeat these cases: cargo xtask check {id} --device {device} --case-seed {case_seed}",
+            text::plain(&text::details(verdict, text::WIDTH))
+        ),
+    };
+    let wire = verdict.to_wire();
+    Outcome {
+        status: verdict.status,
+        // A right result that no kernel wrote is not the device's output.
+        output_right: verdict.output_right
+            && verdict.findings.iter().all(|each| each.code != Code::HostFailed),
+        findings: wire.findings,
+        notes: wire.notes,
+        devices: verdict.devices.clone(),
+        explanation,
+    }
+}

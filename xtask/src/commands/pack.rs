@@ -1,0 +1,74 @@
+//! `pack`: makes the zip that a student hands in, and says what is in it.
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::path::PathBuf;
+
+use anstream::println;
+use anyhow::{Context as _, Result, anyhow, ensure};
+use checker::answers;
+use checker::text::{CAUTION, STRONG, safe};
+use gradebook::text::{count, some_of};
+use gradebook::{Student, Submission};
+
+use crate::Exit;
+use crate::context::{Context, program};
+
+/// Put your answers in a zip to hand in
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  cargo xtask pack                      every answer that you have started
+  cargo xtask pack 1 2 --out hw1.zip    those of lessons 1 and 2")]
+pub(crate) struct Args {
+    /// Exercises, or lessons by number or folder name [default: all]
+    names: Vec<String>,
+    /// The zip to write
+    #[arg(long, value_name = "FILE", default_value = "submission.zip")]
+    out: PathBuf,
+}
+
+pub(crate) fn run(args: Args) -> Result<Exit> {
+    let is_zip =
+        args.out.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("zip"));
+    ensure!(is_zip, "{} does not end in .zip; give --out a name that does", args.out.display());
+    let context = Context::find()?;
+    let course = &context.course;
+    // Includes are found as grading will find them.
+    let folder = Student::in_folder(&course.answers())?;
+    let all = Submission::open(&folder, &[]).map_err(|cause| anyhow!("in exercises/, {cause}"))?;
+
+    let mut files = BTreeMap::new();
+    let (mut packed, mut left_out, mut notes) = (0, Vec::new(), Vec::new());
+    for exercise in context.select(&args.names)? {
+        let answer = context.answer(exercise);
+        if !answer.path.exists() || answers::is_untouched(course, exercise, &answer.path) {
+            left_out.push(exercise.id);
+            continue;
+        }
+        let bytes = fs::read(&answer.path)
+            .with_context(|| format!("cannot read {}", answer.path.display()))?;
+        let name = answer.path.file_name().unwrap_or_default().to_string_lossy();
+        let path = format!("{}/{name}", exercise.lesson);
+        files.extend(all.includes(&path, &bytes));
+        files.insert(path, bytes);
+        notes.extend(answer.note());
+        packed += 1;
+    }
+    if files.is_empty() {
+        println!("There is nothing to hand in yet: each answer is still its starter, or missing.");
+        println!("Save your files, and see `{} list`.", program());
+        return Ok(Exit::Failed);
+    }
+    let files: Vec<_> =
+        files.into_iter().map(|(path, bytes)| (format!("exercises/{path}"), bytes)).collect();
+    gradebook::write_zip(&args.out, &files)?;
+
+    println!("{STRONG}{} has {}:{STRONG:#}", args.out.display(), count(packed, "answer"));
+    files.iter().for_each(|(path, _)| println!("  {}", safe(path)));
+    notes.iter().for_each(|note| println!("{}", safe(note)));
+    if !left_out.is_empty() {
+        println!("{CAUTION}Not started, so left out:{CAUTION:#} {}", some_of(&left_out));
+    }
+    println!("Packing checks nothing; `{} check` does.", program());
+    Ok(Exit::Success)
+}
