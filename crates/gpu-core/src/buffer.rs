@@ -43,7 +43,7 @@ impl Gpu {
         self.write(&uniform.0, std::slice::from_ref(value))
     }
 
-    /// Starts copying `values` to the start of `buffer`. Work submitted afterwards sees them.
+    /// Copies `values` to the start of `buffer`. Work submitted afterwards sees them.
     pub fn write<T: Pod>(&self, buffer: &Buffer<T>, values: &[T]) -> Result<()> {
         self.write_at(buffer, 0, values)
     }
@@ -52,10 +52,7 @@ impl Gpu {
     pub fn write_at<T: Pod>(&self, buffer: &Buffer<T>, start: usize, values: &[T]) -> Result<()> {
         let bytes = buffer.bytes(start..start.saturating_add(values.len()))?;
         self.count(|activity| activity.uploads += 1);
-        self.checked(|| {
-            self.queue().write_buffer(&buffer.raw, bytes.start, bytemuck::cast_slice(values));
-            self.start(None);
-        })
+        self.upload(&buffer.raw, bytes.start, bytemuck::cast_slice(values))
     }
 
     /// Copies a whole buffer back: [`copy_back`](crate::Commands::copy_back), submit, wait, read.

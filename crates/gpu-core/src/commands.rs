@@ -12,6 +12,8 @@ use crate::{Activity, Bindings, Buffer, Error, Gpu, Kernel, Readback, Result};
 #[must_use = "nothing runs until the commands are passed to `gpu.submit`"]
 pub struct Commands {
     gpu: Gpu,
+    /// Dispatches in a row share a pass, which ends when it is dropped.
+    pass: Option<wgpu::ComputePass<'static>>,
     encoder: wgpu::CommandEncoder,
     readbacks: Vec<Progress>,
     pub(crate) activity: Activity,
@@ -24,6 +26,7 @@ impl Gpu {
     pub fn commands(&self) -> Commands {
         Commands {
             gpu: self.clone(),
+            pass: None,
             encoder: self.device().create_command_encoder(&Default::default()),
             readbacks: Vec::new(),
             activity: Activity::default(),
@@ -33,7 +36,10 @@ impl Gpu {
 
     /// Hands commands to the device and returns at once, before they have run.
     pub fn submit(&self, commands: Commands) -> Result<()> {
-        let finished = self.checked(|| commands.encoder.finish())?;
+        let finished = self.checked(|| {
+            drop(commands.pass);
+            commands.encoder.finish()
+        })?;
         commands.readbacks.iter().for_each(Progress::mark_submitted);
         self.count(|activity| {
             activity.dispatches += commands.activity.dispatches;
@@ -99,6 +105,7 @@ impl Commands {
 
     /// The wgpu encoder, for any other command.
     pub fn raw(&mut self) -> &mut wgpu::CommandEncoder {
+        self.pass = None;
         &mut self.encoder
     }
 
@@ -108,34 +115,36 @@ impl Commands {
         size: u64,
         copy: impl FnOnce(&mut wgpu::CommandEncoder, &wgpu::Buffer),
     ) -> Result<Readback<T>> {
+        self.pass = None;
         let (readback, progress) = Readback::record(&self.gpu, &mut self.encoder, size, copy)?;
         self.readbacks.push(progress);
         self.activity.readbacks += 1;
         Ok(readback)
     }
 
-    /// Begins a compute pass with all that a dispatch needs.
+    /// The compute pass, set up with all that a dispatch needs.
     #[track_caller]
     fn pass(
         &mut self,
         kernel: &Kernel,
         bindings: &Bindings,
         push_constants: &[u8],
-    ) -> Result<wgpu::ComputePass<'_>> {
+    ) -> Result<&mut wgpu::ComputePass<'static>> {
         let (given, expected) = (push_constants.len(), kernel.push_constant_size());
         if given != expected && given != expected.next_multiple_of(16) {
             return Err(Error::PushConstants { given, expected, caller: Location::caller() });
         }
         let first = self.activity.dispatches == 0;
         self.activity.dispatches += 1;
-        let timestamps = self.timestamps.as_ref();
-        let mut pass = self.encoder.begin_compute_pass(&wgpu::ComputePassDescriptor {
-            label: None,
-            timestamp_writes: timestamps.map(|query_set| wgpu::ComputePassTimestampWrites {
+        let pass = self.pass.get_or_insert_with(|| {
+            let timestamps = self.timestamps.as_ref();
+            let timestamp_writes = timestamps.map(|query_set| wgpu::ComputePassTimestampWrites {
                 query_set,
                 beginning_of_pass_write_index: first.then_some(0),
                 end_of_pass_write_index: Some(1),
-            }),
+            });
+            let descriptor = wgpu::ComputePassDescriptor { label: None, timestamp_writes };
+            self.encoder.begin_compute_pass(&descriptor).forget_lifetime()
         });
         pass.set_pipeline(kernel.raw());
         for (index, group) in (0..).zip(&bindings.0) {

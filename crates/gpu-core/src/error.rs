@@ -48,6 +48,15 @@ pub enum Error {
         len: usize,
     },
 
+    /// The slice given to `read_into` has another length than the result.
+    #[error("the result has {len} elements, but the slice to read it into has {given}")]
+    ReadbackLength {
+        /// The slice's length.
+        given: usize,
+        /// The result's length.
+        len: usize,
+    },
+
     /// The texels given do not fill the texture.
     #[error("this texture holds {expected} bytes, but {given} were given")]
     TextureSize {

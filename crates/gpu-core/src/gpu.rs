@@ -1,6 +1,6 @@
 //! The open device: submit work to it, and wait for it.
 
-use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex, OnceLock};
 
 use wgpu::Features;
@@ -16,9 +16,13 @@ pub struct Gpu {
     simulator: Option<gpu_sim::Handle>,
     /// Submissions that have not been seen to finish.
     pending: Arc<AtomicUsize>,
+    /// Whether writes are queued that no submission has taken along yet.
+    unsent: Arc<AtomicBool>,
     /// Why the device was lost, once it has been.
     lost: Arc<OnceLock<String>>,
     pub(crate) activity: Arc<Mutex<Activity>>,
+    /// Staging buffers that earlier readbacks have finished with.
+    pub(crate) spares: Arc<Mutex<Vec<wgpu::Buffer>>>,
 }
 
 /// How much of a device a program may use.
@@ -67,21 +71,28 @@ impl Gpu {
             queue,
             simulator,
             pending: Arc::default(),
+            unsent: Arc::default(),
             lost,
+            spares: Arc::default(),
             activity: Arc::default(),
         })
     }
 
-    /// Blocks until the device has finished all that was submitted.
+    /// Blocks until the device has finished all that was written or submitted.
     pub fn wait(&self) -> Result<()> {
-        let polled = self.checked(|| self.device.poll(wgpu::PollType::wait_indefinitely()))?;
+        let polled = self.checked(|| {
+            if self.unsent.load(Ordering::SeqCst) {
+                self.start(None);
+            }
+            self.device.poll(wgpu::PollType::wait_indefinitely())
+        })?;
         polled.map_err(|error| Error::Lost(error.to_string()))?;
         Ok(())
     }
 
-    /// Whether submitted work has not yet been seen to finish.
+    /// Whether a write or submitted work has not yet been seen to finish.
     pub fn is_busy(&self) -> bool {
-        self.pending.load(Ordering::SeqCst) > 0
+        self.pending.load(Ordering::SeqCst) > 0 || self.unsent.load(Ordering::SeqCst)
     }
 
     /// The device's name for people: `simulator`, or the adapter with its backend.
@@ -142,8 +153,14 @@ impl Gpu {
         }
     }
 
+    /// Notes a queued write. Submitting it alone would cost as much as copying a megabyte.
+    pub(crate) fn mark_unsent(&self) {
+        self.unsent.store(true, Ordering::SeqCst);
+    }
+
     /// Starts the queued writes and then `commands`, and counts them as pending until they end.
     pub(crate) fn start(&self, commands: Option<wgpu::CommandBuffer>) {
+        self.unsent.store(false, Ordering::SeqCst);
         self.queue.submit(commands);
         let pending = Arc::clone(&self.pending);
         pending.fetch_add(1, Ordering::SeqCst);

@@ -29,7 +29,7 @@
 //! ```
 //!
 //! Read the modules in this order: `gpu`, `buffer`, `kernel`, `commands`, `readback`, `timing`,
-//! `texture`.
+//! `texture`. `transfer` only makes large copies quick, and can wait.
 
 mod adapter;
 mod buffer;
@@ -41,6 +41,7 @@ mod readback;
 mod table;
 mod texture;
 mod timing;
+mod transfer;
 
 pub use adapter::{Choice, find_adapter};
 pub use buffer::{Buffer, Uniform};

@@ -7,7 +7,7 @@ use std::sync::{Arc, OnceLock};
 
 use bytemuck::Pod;
 
-use crate::{Error, Gpu, Result};
+use crate::{Error, Gpu, Result, transfer};
 
 /// A copy that can be read once its commands are submitted and the device has finished them.
 ///
@@ -15,6 +15,7 @@ use crate::{Error, Gpu, Result};
 /// then maps into the CPU's memory.
 #[must_use = "call `read` on it after submitting and waiting"]
 pub struct Readback<T> {
+    gpu: Gpu,
     staging: wgpu::Buffer,
     size: u64,
     progress: Progress,
@@ -38,14 +39,29 @@ impl<T: Pod> Readback<T> {
     /// The values. It does not wait: before [`Gpu::submit`] and [`Gpu::wait`] it is an error.
     #[track_caller]
     pub fn read(&self) -> Result<Vec<T>> {
+        Ok(bytemuck::pod_collect_to_vec(&self.view()?[..self.size as usize]))
+    }
+
+    /// As [`Readback::read`], into a slice of the same length. For large results it is quicker.
+    #[track_caller]
+    pub fn read_into(&self, values: &mut [T]) -> Result<()> {
+        let len = self.size as usize / size_of::<T>();
+        if values.len() != len {
+            return Err(Error::ReadbackLength { given: values.len(), len });
+        }
+        let to = wgpu::WriteOnly::from_mut(bytemuck::cast_slice_mut(values));
+        transfer::copy(to, &self.view()?[..self.size as usize]);
+        Ok(())
+    }
+
+    #[track_caller]
+    fn view(&self) -> Result<wgpu::BufferView> {
         if !self.progress.submitted.load(Ordering::SeqCst) {
             return Err(Error::NotSubmitted(Location::caller()));
         }
         let mapped = self.progress.mapped.get().ok_or(Error::NotFinished(Location::caller()))?;
         mapped.clone().map_err(|error| Error::Lost(error.to_string()))?;
-        let view = self.staging.get_mapped_range(..);
-        let view = view.map_err(|error| Error::Lost(error.to_string()))?;
-        Ok(bytemuck::pod_collect_to_vec(&view[..self.size as usize]))
+        self.staging.get_mapped_range(..).map_err(|error| Error::Lost(error.to_string()))
     }
 
     pub(crate) fn record(
@@ -54,21 +70,23 @@ impl<T: Pod> Readback<T> {
         size: u64,
         copy: impl FnOnce(&mut wgpu::CommandEncoder, &wgpu::Buffer),
     ) -> Result<(Self, Progress)> {
-        let staging = gpu.checked(|| {
-            gpu.device().create_buffer(&wgpu::BufferDescriptor {
-                label: Some("staging"),
-                size: size.max(wgpu::COPY_BUFFER_ALIGNMENT),
-                usage: wgpu::BufferUsages::MAP_READ | wgpu::BufferUsages::COPY_DST,
-                mapped_at_creation: false,
-            })
-        })?;
+        let staging = gpu.take_staging(size.max(wgpu::COPY_BUFFER_ALIGNMENT))?;
         copy(encoder, &staging);
         let progress = Progress::default();
         let mapped = Arc::clone(&progress.mapped);
         encoder.map_buffer_on_submit(&staging, wgpu::MapMode::Read, .., move |result| {
             mapped.get_or_init(|| result);
         });
-        let readback = Self { staging, size, progress: progress.clone(), element: PhantomData };
-        Ok((readback, progress))
+        let (gpu, element) = (gpu.clone(), PhantomData);
+        Ok((Self { gpu, staging, size, progress: progress.clone(), element }, progress))
+    }
+}
+
+impl<T> Drop for Readback<T> {
+    fn drop(&mut self) {
+        // Until it is mapped, the device may still be writing to it.
+        if matches!(self.progress.mapped.get(), Some(Ok(()))) {
+            self.gpu.keep_staging(&self.staging);
+        }
     }
 }

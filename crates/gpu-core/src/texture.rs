@@ -52,6 +52,13 @@ impl Gpu {
     /// A texture that holds `texels`, row after row from the top.
     pub fn texture(&self, shape: TextureShape, texels: &[u8]) -> Result<Texture> {
         let texture = self.blank_texture(shape)?;
+        self.write_texture(&texture, texels)?;
+        Ok(texture)
+    }
+
+    /// Replaces all of a texture's texels. Work submitted afterwards sees them.
+    pub fn write_texture(&self, texture: &Texture, texels: &[u8]) -> Result<()> {
+        let shape = texture.shape;
         let (given, expected) = (texels.len(), shape.bytes());
         if given != expected {
             return Err(Error::TextureSize { given, expected });
@@ -60,9 +67,8 @@ impl Gpu {
         self.checked(|| {
             let (raw, rows) = (&texture.raw, shape.rows_at(shape.row_bytes()));
             self.queue().write_texture(raw.as_image_copy(), texels, rows, raw.size());
-            self.start(None);
-        })?;
-        Ok(texture)
+            self.mark_unsent();
+        })
     }
 
     /// A texture of zeros. A kernel can read it, and write it if the format allows.

@@ -1,5 +1,6 @@
 //! One module a command, each with its `Args` and a `run`.
 
+pub(crate) mod bench;
 pub(crate) mod check;
 pub(crate) mod grade;
 pub(crate) mod hint;
@@ -24,6 +25,7 @@ pub(crate) enum Command {
     SampleClass(sample_class::Args),
     #[command(name = gradebook::WORKER_COMMAND, hide = true)]
     JudgeAnswer,
+    Bench(bench::Args),
 }
 
 impl Command {
@@ -38,6 +40,7 @@ impl Command {
             Self::Merge(args) => merge::run(args),
             Self::SampleClass(args) => sample_class::run(args),
             Self::JudgeAnswer => judge_answer::run(),
+            Self::Bench(args) => bench::run(args),
         }
     }
 }

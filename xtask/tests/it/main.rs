@@ -1,5 +1,6 @@
 //! The course under test: its lessons, and its commands as a student meets them.
 
+mod bench;
 mod check;
 mod grade;
 mod lesson;

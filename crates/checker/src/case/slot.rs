@@ -54,7 +54,8 @@ pub enum Role {
 }
 
 impl Slot {
-    pub(super) fn new(name: &'static str, role: Role, initial: Data, result: Option<Data>) -> Self {
+    /// A buffer that starts as `initial` and must end as `result`.
+    pub fn new(name: &'static str, role: Role, initial: Data, result: Option<Data>) -> Self {
         Self {
             name,
             aliases: Vec::new(),

@@ -1,5 +1,6 @@
 //! The host program for any kernel exercise: upload a case, dispatch its steps, read back.
 
+use std::borrow::Cow;
 use std::collections::HashMap;
 use std::sync::Arc;
 
@@ -179,6 +180,12 @@ impl<'a> Program<'a> {
     }
 }
 
+/// `bytes` as words. It copies them only if they are not aligned, which an allocator's are.
+fn words(bytes: &[u8]) -> Cow<'_, [u32]> {
+    let aligned = bytemuck::try_cast_slice(bytes);
+    aligned.map_or_else(|_| bytemuck::pod_collect_to_vec(bytes).into(), Cow::Borrowed)
+}
+
 fn slot_index(case: &Case, name: &str) -> usize {
     case.index_of(name).unwrap_or_else(|| panic!("a step names `{name}`, which its case lacks"))
 }
@@ -196,6 +203,41 @@ impl Loaded {
     /// Records all of the case's dispatches.
     pub fn record(&self, commands: &mut Commands) -> gpu_core::Result<()> {
         self.passes.iter().try_for_each(|pass| self.dispatch(pass, commands))
+    }
+
+    /// Copies the first contents of the slot at `index` to the device again.
+    pub fn upload(&self, index: usize) -> gpu_core::Result<()> {
+        let bytes = &self.case.slots[index].initial.bytes;
+        match &self.held[index] {
+            Held::Buffer(buffer) => self.gpu.write(buffer, &words(bytes)),
+            Held::Texture(texture) => self.gpu.write_texture(texture, bytes),
+            Held::Sampler(_) => Ok(()),
+        }
+    }
+
+    /// Submits `commands`, waits, and fills each of `results` from the slot whose index it has.
+    /// Each is as long as that slot.
+    pub fn finish(
+        &self,
+        mut commands: Commands,
+        results: &mut [(usize, Data)],
+    ) -> gpu_core::Result<()> {
+        let mut copies = Vec::new();
+        for (index, _) in results.iter() {
+            copies.push(match &self.held[self.names[*index]] {
+                Held::Buffer(buffer) => Some(commands.copy_back(buffer)?),
+                _ => None,
+            });
+        }
+        self.gpu.submit(commands)?;
+        self.gpu.wait()?;
+        for ((index, data), copy) in results.iter_mut().zip(copies) {
+            match (copy, bytemuck::try_cast_slice_mut(&mut data.bytes)) {
+                (Some(copy), Ok(words)) => copy.read_into(words)?,
+                _ => *data = self.read_held(self.names[*index])?.unwrap_or_else(|| data.clone()),
+            }
+        }
+        Ok(())
     }
 
     /// Waits for the device, and reads back all that is compared.
@@ -242,7 +284,7 @@ impl Held {
     fn new(gpu: &Gpu, slot: &Slot) -> gpu_core::Result<Self> {
         let bytes = &slot.initial.bytes;
         Ok(match slot.form {
-            Form::Buffer => Self::Buffer(gpu.buffer(&bytemuck::pod_collect_to_vec(bytes))?),
+            Form::Buffer => Self::Buffer(gpu.buffer(&words(bytes))?),
             Form::Texture(shape) => Self::Texture(gpu.texture(shape, bytes)?),
             Form::Sampler(filter, edges) => Self::Sampler(gpu.sampler(filter, edges)?),
         })

@@ -1,0 +1,105 @@
+//! Turns a lesson's case into one for a tuned kernel: its inputs and results, other dispatches.
+
+use std::collections::BTreeSet;
+use std::sync::{Mutex, PoisonError};
+
+use checker::case::{Data, Number, Role, Slot};
+use checker::{Case, Step};
+use gpu_shader::naga::ScalarKind;
+use gpu_shader::{Layout, Shader};
+
+use crate::plan::Stage;
+use crate::{Plan, PlanError, formula};
+
+/// A compiled tuned kernel, or a step towards one.
+#[derive(Clone, Debug)]
+pub struct Recipe {
+    /// `tuned`, or the step's number and name.
+    pub name: String,
+    /// Its entry points.
+    pub shader: Shader,
+    pub(crate) stage: Stage,
+    pub(crate) plan: Plan,
+}
+
+impl Recipe {
+    /// The lesson's case as this kernel runs it, with at most `most_groups` along an axis.
+    pub fn adapt(&self, lesson: &Case, most_groups: u32) -> Result<Case, PlanError> {
+        let value = |text: &str| {
+            let param = |name: &str| {
+                let (_, value) = lesson.params.iter().find(|(param, _)| *param == name)?;
+                value.numbers(0).next().map(|number| number as u32)
+            };
+            formula::evaluate(text, param).map_err(|problem| self.plan.error(problem))
+        };
+        let mut case = self.shared_with(lesson);
+        for (name, words) in &self.stage.scratch {
+            let scalars = self.element(name).map(Layout::scalars).unwrap_or_default();
+            case = match scalars.first().map(|(_, scalar)| scalar.kind) {
+                Some(ScalarKind::Float) => case.scratch::<f32>(intern(name), value(words)?),
+                _ => case.scratch::<u32>(intern(name), value(words)?),
+            };
+        }
+        for dispatch in &self.stage.dispatches {
+            let groups = value(&dispatch.groups)?.clamp(1, dispatch.at_most.unwrap_or(!0).max(1));
+            // The last row may have a few groups to spare, which a kernel's guard turns away.
+            let rows = groups.div_ceil(most_groups);
+            let step = Step::groups([groups.div_ceil(rows), rows]);
+            case = case.step(step.entry(intern(&dispatch.entry)));
+        }
+        Ok(case)
+    }
+
+    /// The lesson's parameters, inputs and results. Every result starts poisoned.
+    fn shared_with(&self, lesson: &Case) -> Case {
+        let mut case = Case { params: lesson.params.clone(), ..Case::new() };
+        for slot in &lesson.slots {
+            let is_total = self.plan.total_of.as_deref() == Some(slot.name);
+            let name = if is_total { "total" } else { slot.name };
+            let (Some(data), Some(element)) = (slot.wanted(), self.element(name)) else { continue };
+            let mut data = if is_total { total(data) } else { data.clone() };
+            if self.plan.as_f32.iter().any(|name| name == slot.name) {
+                data = as_f32(data);
+            }
+            let padded = data.bytes.len().next_multiple_of(element.size() as usize) / data.stride;
+            case.slots.push(match slot.role {
+                Role::Input => Slot::new(name, Role::Input, data, None),
+                _ => Slot::new(name, Role::Output, data.with_bytes(Vec::new()), Some(data)),
+            });
+            case = case.capacity(padded as u32);
+        }
+        case
+    }
+
+    /// The element type of the buffer that the shader calls `name`.
+    fn element(&self, name: &str) -> Option<&Layout> {
+        let layout = self.shader.kernels.first()?.resource(name)?.layout()?;
+        Some(layout.runtime_array().map_or(layout, |(_, element, _)| element))
+    }
+}
+
+pub(crate) fn words(bytes: &[u8]) -> &[[u8; 4]] {
+    bytes.as_chunks().0
+}
+
+fn total(data: &Data) -> Data {
+    let values = words(&data.bytes).iter().map(|&word| u32::from_le_bytes(word));
+    Data::new(&[values.fold(0, u32::wrapping_add)])
+}
+
+fn as_f32(mut data: Data) -> Data {
+    for word in data.bytes.as_chunks_mut().0 {
+        *word = (u32::from_le_bytes(*word) as f32).to_le_bytes();
+    }
+    data.parts.iter_mut().for_each(|part| part.number = Number::F32);
+    data
+}
+
+/// A case's names are constants of its lesson, while a plan's come from a file.
+fn intern(name: &str) -> &'static str {
+    static NAMES: Mutex<BTreeSet<&'static str>> = Mutex::new(BTreeSet::new());
+    let mut names = NAMES.lock().unwrap_or_else(PoisonError::into_inner);
+    let name = names.get(name).copied().unwrap_or_else(|| name.to_owned().leak());
+    names.insert(name);
+    name
+}

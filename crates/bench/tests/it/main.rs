@@ -1,0 +1,11 @@
+//! The tuned kernels against plain loops, and sweeps that meet each kind of trouble.
+
+mod plan;
+mod sweep;
+mod tuned;
+
+use std::path::{Path, PathBuf};
+
+fn solutions(lesson: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("../../solutions").join(lesson)
+}

@@ -1,0 +1,46 @@
+// The main loop of matmul.wgsl with its refinements taken out. It is appended to that file.
+
+const WRITTEN_OUT = true;
+const PACKED = true;
+
+@compute @workgroup_size(128)
+fn multiply_plainly(ids: Ids) {
+    let tile = tile_of(ids);
+    if tile.y * ROWS >= params.m {
+        return;
+    }
+    for (var slab = 0u; slab < slab_count(); slab++) {
+        if PACKED {
+            share(fetch(tile, slab, ids.t), ids.t);
+        } else {
+            share(gather(tile, slab, ids.t), ids.t);
+        }
+        workgroupBarrier();
+        if WRITTEN_OUT {
+            add_slab(ids.t);
+        } else {
+            for (var depth = 0u; depth < DEPTH; depth++) {
+                add_depth(depth, ids.t);
+            }
+        }
+        workgroupBarrier();
+    }
+    store_cells(tile, ids.t);
+}
+
+// What `fetch` gives, taken straight from a and b.
+fn gather(tile: vec2u, slab: u32, t: u32) -> Portion {
+    let row = tile.y * ROWS + t % 16 * 4;
+    let column = tile.x * COLUMNS + t % 32 * 4;
+    let i = slab * DEPTH + t / 16;
+    let j = slab * DEPTH + t / 32;
+    return Portion(
+        mat2x4f(four_rows(row, i), four_rows(row, i + 8)),
+        mat4x4f(
+            four_columns(j, column),
+            four_columns(j + 4, column),
+            four_columns(j + 8, column),
+            four_columns(j + 12, column),
+        ),
+    );
+}

@@ -1,0 +1,86 @@
+//! `bench` as a student meets it. crates/bench tests the sweep and the tuned kernels.
+
+use serde_json::Value;
+
+use crate::support::{Fresh, Ran};
+
+/// Each kernel of the first exercise, as its name and the reason why it stopped.
+fn kernels(report: &Value) -> Vec<String> {
+    let all = report["exercises"][0]["kernels"].as_array().unwrap().iter();
+    let word = |value: &Value| value.as_str().unwrap_or("-").to_owned();
+    all.map(|each| format!("{} {}", word(&each["name"]), word(&each["stop"]["reason"]))).collect()
+}
+
+#[test]
+fn with_no_gpu_it_says_so_and_counts() {
+    let course = Fresh::new();
+    let ran = course.run("bench saxpy");
+    assert_eq!(ran.code, 0, "{}", ran.text());
+    assert!(ran.stdout.starts_with("No hardware GPU was found, so nothing is timed."));
+    let row = ran.stdout.lines().find(|line| line.trim().starts_with("invocations")).unwrap();
+    assert_eq!(row.split_whitespace().collect::<Vec<_>>(), ["invocations", "16,384", "4,096"]);
+    let saved = serde_json::from_str(&course.read(".gpu-course/bench/results.json")).unwrap();
+    assert_eq!(kernels(&saved), ["yours todo", "solution -", "tuned -"]);
+}
+
+#[test]
+fn an_answer_that_does_not_pass_is_left_out_and_the_others_are_kept() {
+    let course = Fresh::new();
+    course.answer_with("02-saxpy/wrong/saxpy.no-guard.wgsl");
+    let ran = course.run("bench saxpy --json");
+    assert_eq!(kernels(&ran.json()), ["yours wrong", "solution -", "tuned -"]);
+    assert!(ran.code == 1 && ran.stdout.contains("does not pass (out-of-bounds on line"));
+}
+
+#[test]
+fn a_tuned_kernel_that_was_broken_is_caught_on_the_simulator() {
+    let (course, file) = (Fresh::new(), "solutions/02-saxpy/tuned/saxpy.wgsl");
+    course.write(file, course.read(file).replace("4 * i <", "i <"));
+    let ran = course.run("bench saxpy --json");
+    assert_eq!((ran.code, kernels(&ran.json())[2].as_str()), (1, "tuned wrong"));
+}
+
+#[test]
+fn it_works_without_solutions() {
+    let course = Fresh::new();
+    course.answer_with("02-saxpy/saxpy.wgsl");
+    std::fs::remove_dir_all(course.root.join("solutions")).unwrap();
+    assert_eq!(kernels(&course.run("bench 2 --json").json()), ["yours -"]);
+}
+
+#[test]
+fn wrong_usage_names_the_fix() {
+    let course = Fresh::new();
+    for (arguments, said) in [
+        ("bench saxpy-host", "has no large sizes to time. These have: multiply, saxpy"),
+        ("bench saxpi", "did you mean `saxpy`?"),
+        ("bench --max-size 2^40", "from 1 to 2^30"),
+        ("bench --max-size 0", "from 1 to 2^30"),
+        ("bench saxpy --out course.toml", "cannot write"),
+        ("bench saxpy --device gpu", "Install your GPU's driver"),
+        ("bench saxpy --pytorch", "no tuned kernel was timed"),
+    ] {
+        let ran = course.run(arguments);
+        assert!(ran.code == 2 && ran.stderr.contains(said), "{arguments}: {}", ran.text());
+    }
+}
+
+#[test]
+#[ignore = "needs lavapipe"]
+fn on_a_driver_it_times_and_plots_and_keeps_that_when_python_is_missing() {
+    let course = Fresh::new();
+    course.answer_with("02-saxpy/saxpy.wgsl");
+    let arguments = "bench saxpy --device gpu --max-size 5,003 --json --pytorch --python ./none";
+    let ran = Ran::of(course.command().env_remove("WGPU_BACKEND").args(arguments.split(' ')));
+    assert!(ran.code == 2 && ran.stderr.contains("`./none` could not be started"), "{ran:?}");
+    let report = ran.json();
+    assert_eq!(kernels(&report), ["yours -", "solution -", "tuned -"]);
+    for kernel in report["exercises"][0]["kernels"].as_array().unwrap() {
+        let last = &kernel["points"][2];
+        assert_eq!(last["size"], 5003);
+        for part in ["upload", "kernel", "readback", "together"] {
+            assert!(last[part]["runs"].as_u64() >= Some(1), "{last}");
+        }
+    }
+    assert!(course.read(".gpu-course/bench/saxpy.svg").contains("With upload and readback"));
+}
