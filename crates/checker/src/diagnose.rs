@@ -2,7 +2,18 @@
 
 use crate::case::Role;
 use crate::compare::{Comparison, TOLERANCE};
-use crate::{Code, Finding, Kind, Mistake, Trial};
+use crate::{Code, Counter, Finding, Kind, Mistake, Trial};
+
+const CROSSED_IN_KERNEL: Mistake = Mistake {
+    name: "the buffers are crossed",
+    fix: "The result went to an input. Write it to the resource that the task names, and declare \
+          the input read-only.",
+};
+const CROSSED_IN_HOST: Mistake = Mistake {
+    name: "the bindings are crossed, or the wrong buffer is read back",
+    fix: "The kernel wrote its results, but not to the buffer that you return. Compare your \
+          binding numbers with the kernel's, and copy back after the dispatch, not before it.",
+};
 
 /// The finding for the first resource whose values are wrong.
 pub(crate) fn wrong_output(trial: &Trial, wrong: &Comparison, kind: Kind) -> Finding {
@@ -80,6 +91,13 @@ fn pattern(trial: &Trial, wrong: &Comparison, kind: Kind) -> Option<Mistake> {
     }
     let total = wrong.want.len();
     if (0..total).all(untouched) {
+        let changed_input = |each: &Comparison| each.slot.role == Role::Input && !each.is_right();
+        if trial.comparisons().iter().any(changed_input) {
+            return Some(CROSSED_IN_KERNEL);
+        }
+        if kind == Kind::Host && trial.cost(Counter::StorageWrites) > 0 {
+            return Some(CROSSED_IN_HOST);
+        }
         return by_kind(
             "nothing was written",
             "The kernel must store its result in the resource. Check that the assignment is \

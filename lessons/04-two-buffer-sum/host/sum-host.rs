@@ -1,0 +1,9 @@
+//! Calls the answer to `sum-host` on each case.
+
+fn main() {
+    host_harness::serve(|gpu, case| {
+        let kernel = gpu.kernel(case.wgsl())?;
+        let data = answer::sum(gpu, &kernel, &case.input("data"), &case.input("other"))?;
+        case.output::<f32>("data", &data)
+    });
+}

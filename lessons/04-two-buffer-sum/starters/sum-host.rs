@@ -1,0 +1,14 @@
+//! Upload two arrays, bind each where the supplied kernel expects it, and return the sum.
+//! The lesson is in lessons/04-two-buffer-sum/README.md.
+
+use gpu_core::{Gpu, Kernel, Result};
+
+/// Returns `data[i] + other[i]` for each i. The two have the same length.
+///
+/// The kernel has groups of 64 and no push constants. It adds `@binding(0)`, which it only reads,
+/// to `@binding(1)`.
+pub fn sum(gpu: &Gpu, kernel: &Kernel, data: &[f32], other: &[f32]) -> Result<Vec<f32>> {
+    let groups = (data.len() as u32).div_ceil(64);
+    // TODO: make two buffers, bind them, dispatch, and read back the one with the sums.
+    todo!()
+}

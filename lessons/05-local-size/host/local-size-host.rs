@@ -1,0 +1,9 @@
+//! Calls the answer to `local-size-host` on each case.
+
+fn main() {
+    host_harness::serve(|gpu, case| {
+        let kernel = gpu.kernel(case.wgsl())?;
+        let data = answer::multiply(gpu, &kernel, &case.input("data"), case.param("factor"))?;
+        case.output::<f32>("data", &data)
+    });
+}

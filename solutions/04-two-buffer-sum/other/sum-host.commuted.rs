@@ -1,0 +1,21 @@
+//! Adds `data` to `other`, which gives the same sums, and lists the bindings in another order.
+
+use gpu_core::{Gpu, Kernel, Result};
+
+/// Returns `data[i] + other[i]` for each i. The two have the same length.
+///
+/// The kernel has groups of 64 and no push constants. It adds `@binding(0)`, which it only reads,
+/// to `@binding(1)`.
+pub fn sum(gpu: &Gpu, kernel: &Kernel, data: &[f32], other: &[f32]) -> Result<Vec<f32>> {
+    let groups = (data.len() as u32).div_ceil(64);
+    let total = gpu.buffer(other)?;
+    let addend = gpu.buffer(data)?;
+    let bindings = kernel.bind(&[(1, &total), (0, &addend)])?;
+
+    let mut commands = gpu.commands();
+    commands.dispatch(kernel, &bindings, &[], [groups, 1, 1])?;
+    let result = commands.copy_back(&total)?;
+    gpu.submit(commands)?;
+    gpu.wait()?;
+    result.read()
+}

@@ -1,0 +1,19 @@
+// expect: wrong-output
+// mistake: the result is just `other`
+
+struct Params {
+    n: u32,
+}
+
+var<immediate> params: Params;
+@group(0) @binding(0) var<storage, read_write> data: array<f32>;
+@group(0) @binding(1) var<storage, read> other: array<f32>;
+
+@compute @workgroup_size(64)
+fn main(@builtin(global_invocation_id) id: vec3u) {
+    let i = id.x;
+    if i >= params.n {
+        return;
+    }
+    data[i] = other[i];
+}

@@ -1,0 +1,45 @@
+//! Takes every lap through one helper.
+
+use gpu_core::{Gpu, Kernel, Lap, Result};
+
+/// What four stopwatches measured.
+pub struct Laps {
+    /// Copying `x` to the device.
+    pub upload: Lap,
+    /// Running the kernel.
+    pub compute: Lap,
+    /// Copying the result back.
+    pub readback: Lap,
+    /// All three, one after another.
+    pub together: Lap,
+}
+
+/// Returns 2x + 1 for each element, and how long that took.
+pub fn measure(gpu: &Gpu, kernel: &Kernel, x: &[f32]) -> Result<(Vec<f32>, Laps)> {
+    let (input, output) = (gpu.zeros::<f32>(x.len())?, gpu.zeros::<f32>(x.len())?);
+    let bindings = kernel.bind(&[(0, &input), (1, &output)])?;
+    // Submits one dispatch, and returns at once.
+    let run_kernel = || {
+        let mut commands = gpu.commands();
+        commands.dispatch(kernel, &bindings, &[], [(x.len() as u32).div_ceil(256), 1, 1])?;
+        gpu.submit(commands)
+    };
+
+    let lap = |work: &mut dyn FnMut() -> Result<()>| {
+        let stopwatch = gpu.stopwatch()?;
+        work()?;
+        gpu.wait()?;
+        stopwatch.stop()
+    };
+    let mut y = Vec::new();
+    lap(&mut || run_kernel())?;
+    let together = lap(&mut || {
+        gpu.write(&input, x)?;
+        run_kernel()?;
+        gpu.read(&output).map(drop)
+    })?;
+    let upload = lap(&mut || gpu.write(&input, x))?;
+    let compute = lap(&mut || run_kernel())?;
+    let readback = lap(&mut || gpu.read(&output).map(|values| y = values))?;
+    Ok((y, Laps { upload, compute, readback, together }))
+}

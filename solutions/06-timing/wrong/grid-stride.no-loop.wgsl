@@ -1,0 +1,18 @@
+// expect: wrong-output
+// mistake: each invocation handles one element only
+
+struct Params {
+    n: u32,
+}
+
+var<immediate> params: Params;
+@group(0) @binding(0) var<storage, read> x: array<f32>;
+@group(0) @binding(1) var<storage, read_write> y: array<f32>;
+
+@compute @workgroup_size(64)
+fn main(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) groups: vec3u) {
+    let i = id.x;
+    if i < params.n {
+        y[i] = x[i] * x[i];
+    }
+}
