@@ -10,15 +10,35 @@ use checker::{Course, Device, Exercise, Seed, Settings, host};
 use gpu_shader::Language;
 use serde::Deserialize;
 
+use crate::report;
+use crate::tree::carried;
+
 /// The file that marks the top of a course.
 pub const MARKER: &str = "course.toml";
 
 /// What course.toml holds.
 #[derive(Deserialize)]
-struct Marker {
+pub(crate) struct Marker {
     format: u32,
     /// The number of the last lesson to show.
-    through: Option<u32>,
+    pub(crate) through: Option<u32>,
+}
+
+impl Marker {
+    /// The marker of the course in `root`.
+    pub(crate) fn read(root: &Path) -> Result<Self> {
+        let path = root.join(MARKER);
+        Self::parse(&gpu_shader::read_text(&path)?, &path)
+    }
+
+    /// The marker whose text came from `path`.
+    pub(crate) fn parse(text: &str, path: &Path) -> Result<Self> {
+        let marker: Self = toml::from_str(text).with_context(|| {
+            format!("{} is damaged; the one line `format = 1` will do", path.display())
+        })?;
+        ensure!(marker.format == 1, "{} is for a later gpu-course; update yours", path.display());
+        Ok(marker)
+    }
 }
 
 /// The course in or above the current folder.
@@ -42,17 +62,15 @@ impl Context {
                 here.display()
             );
         };
+        if let Some(warning) = carried::mismatch(&root) {
+            report::warn(&warning);
+        }
         Self::at(root)
     }
 
     /// The course whose top folder is `root`.
     pub fn at(root: PathBuf) -> Result<Self> {
-        let path = root.join(MARKER);
-        let text = gpu_shader::read_text(&path)?;
-        let marker: Marker = toml::from_str(&text).with_context(|| {
-            format!("{} is damaged; the one line `format = 1` will do", path.display())
-        })?;
-        ensure!(marker.format == 1, "{} is for a later gpu-course; update yours", path.display());
+        let marker = Marker::read(&root)?;
         let mut lessons = crate::lessons();
         lessons.retain(|lesson| marker.through.is_none_or(|last| lesson.number() <= last));
         let workspace = checkout().unwrap_or_else(|| root.clone());

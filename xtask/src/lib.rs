@@ -5,6 +5,8 @@ pub mod context;
 mod files;
 mod grading;
 mod report;
+mod tools;
+mod tree;
 
 use std::process::ExitCode;
 
@@ -51,8 +53,9 @@ impl From<Status> for Exit {
     }
 }
 
-/// Runs the command that the process's arguments name.
-pub fn main() -> ExitCode {
+/// Runs the command that the process's arguments name. `course` is the packed copy for `init`.
+pub fn main(course: &'static [u8]) -> ExitCode {
+    tree::carried::keep(course);
     let exit = Cli::parse().command.run().unwrap_or_else(|error| {
         anstream::eprintln!("{BAD}error:{BAD:#} {}", checker::text::safe(&format!("{error:#}")));
         Exit::NotJudged

@@ -1,5 +1,5 @@
 //! `gpu-course`, which is `cargo xtask` in a checkout.
 
 fn main() -> std::process::ExitCode {
-    xtask::main()
+    xtask::main(include_bytes!(concat!(env!("OUT_DIR"), "/course.pack")))
 }

@@ -2,7 +2,7 @@
 
 use std::io::IsTerminal;
 
-use checker::text::{self, STRONG};
+use checker::text::{self, CAUTION, STRONG};
 use checker::{Course, Exercise, Status, Verdict};
 
 use crate::context::program;
@@ -12,6 +12,12 @@ pub(crate) fn width() -> usize {
     let terminal = std::io::stdout().is_terminal().then(crossterm::terminal::size);
     let columns = terminal.and_then(Result::ok).map(|(columns, _)| usize::from(columns));
     columns.filter(|&columns| columns > 0).unwrap_or(text::WIDTH).min(text::WIDTH)
+}
+
+/// Says on standard error what is amiss, when a command can go on all the same.
+pub(crate) fn warn(message: &str) {
+    let label = format!("{CAUTION}warning:{CAUTION:#} ");
+    anstream::eprint!("{}", text::wrap(message, &label, "         ", width()));
 }
 
 /// One verdict on one line.

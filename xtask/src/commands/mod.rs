@@ -2,14 +2,18 @@
 
 pub(crate) mod bench;
 pub(crate) mod check;
+pub(crate) mod dist;
 pub(crate) mod grade;
+pub(crate) mod handout;
 pub(crate) mod hint;
+pub(crate) mod init;
 pub(crate) mod judge_answer;
 pub(crate) mod list;
 pub(crate) mod merge;
 pub(crate) mod pack;
 pub(crate) mod reset;
 pub(crate) mod sample_class;
+pub(crate) mod update;
 
 use crate::Exit;
 
@@ -26,6 +30,10 @@ pub(crate) enum Command {
     #[command(name = gradebook::WORKER_COMMAND, hide = true)]
     JudgeAnswer,
     Bench(bench::Args),
+    Init(init::Args),
+    Update(update::Args),
+    Handout(handout::Args),
+    Dist(dist::Args),
 }
 
 impl Command {
@@ -41,6 +49,10 @@ impl Command {
             Self::SampleClass(args) => sample_class::run(args),
             Self::JudgeAnswer => judge_answer::run(),
             Self::Bench(args) => bench::run(args),
+            Self::Init(args) => init::run(args),
+            Self::Update(args) => update::run(args),
+            Self::Handout(args) => handout::run(args),
+            Self::Dist(args) => dist::run(args),
         }
     }
 }

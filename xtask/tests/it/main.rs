@@ -2,6 +2,7 @@
 
 mod bench;
 mod check;
+mod courses;
 mod grade;
 mod lesson;
 mod one_build;

@@ -47,8 +47,13 @@ struct Target {
 impl Libraries {
     /// Builds them in `workspace`, which does nothing if the runner was built there.
     pub fn build(workspace: &Path) -> Result<Self, String> {
-        let cargo =
-            ["build", "--package", "host-harness", "--message-format", "json-render-diagnostics"];
+        Self::of(workspace, "host-harness", &EXTERNS)
+    }
+
+    /// Builds the library of any `package`, for a program that names the crates in `externs`.
+    pub fn of(workspace: &Path, package: &str, externs: &[&str]) -> Result<Self, String> {
+        let format = "--message-format=json-render-diagnostics";
+        let cargo = ["build", "--lib", "--package", package, format];
         let messages = output(workspace, "CARGO", "cargo", &cargo)?;
         let sysroot = output(workspace, "RUSTC", "rustc", &["--print", "sysroot"])?;
         let mut libraries = Self {
@@ -66,7 +71,7 @@ impl Libraries {
                 let folder = file.parent().filter(|folder| folder.ends_with("deps"));
                 libraries.folders.extend(folder.map(Path::to_owned));
                 libraries.files.insert(file.clone());
-                if EXTERNS.contains(&name.as_str()) && file.extension() == Some("rlib".as_ref()) {
+                if externs.contains(&name.as_str()) && file.extension() == Some("rlib".as_ref()) {
                     libraries.externs.insert(name.clone(), file);
                 }
             }

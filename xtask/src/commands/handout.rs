@@ -1,0 +1,66 @@
+//! `handout`: writes the course for students, with no answer in it.
+
+use std::path::{Path, PathBuf};
+
+use anstream::println;
+use anyhow::{Result, ensure};
+use checker::Course;
+
+use crate::Exit;
+use crate::context::Context;
+use crate::tree::{Tree, listing};
+
+/// Write the course for students, with no solutions and none of your own answers
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  cargo xtask handout ../week-1 --through 3
+  cargo xtask handout ../week-2.zip --through 6")]
+pub(crate) struct Args {
+    /// A new or empty folder, or a new file that ends in .zip
+    dir: PathBuf,
+    /// The last lesson that students see, by number or folder name [default: as in course.toml]
+    #[arg(long, value_name = "LESSON")]
+    through: Option<String>,
+}
+
+pub(crate) fn run(Args { dir, through }: Args) -> Result<Exit> {
+    let context = Context::find()?;
+    let handout = tree(&context, through.as_deref())?;
+    let shown = match handout.through()? {
+        Some(last) => format!("the lessons up to {last}"),
+        None => "every lesson".into(),
+    };
+    ensure!(
+        !is_inside(&context.course.root, &dir),
+        "{} would be a part of the course itself; name a folder outside it",
+        dir.display()
+    );
+    if dir.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("zip")) {
+        ensure!(!dir.exists(), "{} is there already; remove it, or name another", dir.display());
+        let top = dir.file_stem().unwrap_or_default().display();
+        let inside = |(path, bytes)| (format!("{top}/{path}"), bytes);
+        let files: Vec<_> = handout.into_files().into_iter().map(inside).collect();
+        gradebook::write_zip(&dir, &files)?;
+    } else {
+        handout.write(&dir)?;
+    }
+    println!("The handout is in {}. It shows {shown}, and has no solutions.", dir.display());
+    println!("Students who have an earlier one take it in with `cargo xtask update`.");
+    Ok(Exit::Success)
+}
+
+/// The course as students get it. `through` names a lesson, even one that course.toml holds back.
+pub(crate) fn tree(context: &Context, through: Option<&str>) -> Result<Tree> {
+    let root = &context.course.root;
+    let all = Course { root: root.clone(), lessons: crate::lessons() };
+    let last = through.map(|name| all.lesson(name)).transpose()?;
+    Ok(Tree::read(root)?.for_students(last.map(|lesson| lesson.number())))
+}
+
+/// Whether the next handout would take `path` for one of the course's own files.
+fn is_inside(root: &Path, path: &Path) -> bool {
+    let path = Path::new(".").join(path);
+    let nearest = path.ancestors().find_map(|folder| folder.canonicalize().ok());
+    let mut own = listing::TOP.iter().filter_map(|top| root.join(top).canonicalize().ok());
+    nearest.is_some_and(|nearest| own.any(|folder| nearest.starts_with(folder)))
+}

@@ -1,0 +1,154 @@
+//! A course as a set of files: the one mechanism behind `init`, `handout`, `update` and `dist`.
+//!
+//! A [`Tree`] is read from a folder, from a zip, or from the copy that the program carries. It never
+//! holds exercises/: that folder is made from the starters as the tree is written, so nobody's own
+//! answers can travel with it.
+
+pub(crate) mod carried;
+pub(crate) mod listing;
+pub(crate) mod merge;
+mod received;
+mod record;
+
+use std::fs;
+use std::path::Path;
+
+use anyhow::{Context as _, Result, bail, ensure};
+use listing::Files;
+use record::Record;
+
+use crate::context::MARKER;
+use crate::files;
+
+/// A course's own files.
+pub(crate) struct Tree(Files);
+
+impl Tree {
+    /// The course in a folder, as it is on disk.
+    pub(crate) fn read(root: &Path) -> Result<Self> {
+        Self::whole(listing::read(root)?, root)
+    }
+
+    /// Refuses files that are only a part of a course.
+    fn whole(files: Files, source: &Path) -> Result<Self> {
+        let has = |part: &str| files.keys().any(|path| path.starts_with(part));
+        let parts = [MARKER, "Cargo.toml", "Cargo.lock", "crates/", "lessons/", "xtask/"];
+        if let Some(part) = parts.into_iter().find(|part| !has(part)) {
+            let source = std::path::absolute(source.join("."))?;
+            bail!("{} is not a whole course: it has no {part}; fetch it again", source.display());
+        }
+        Ok(Self(files))
+    }
+
+    /// Leaves out every answer, and shows no lesson after `through`.
+    pub(crate) fn for_students(mut self, through: Option<u32>) -> Self {
+        // The course's own tests quote answers, and read solutions/.
+        let is_test = |path: &str| path.split('/').any(|part| part == "tests");
+        self.0.retain(|path, _| !path.starts_with("solutions/") && !is_test(path));
+        if let Some(last) = through {
+            let marker = self.text(MARKER);
+            let sets_it = |line: &&str| {
+                let setting = line.trim_start_matches(['#', ' ']).split_once('=');
+                setting.is_some_and(|(key, _)| key.trim() == "through")
+            };
+            let others =
+                marker.lines().filter(|line| !sets_it(line)).collect::<Vec<_>>().join("\n");
+            self.0.insert(MARKER.into(), format!("{others}\nthrough = {last}\n").into());
+        }
+        self
+    }
+
+    fn text(&self, path: &str) -> String {
+        let bytes = self.0.get(path).map_or(&[][..], Vec::as_slice);
+        gpu_shader::decode_text(Path::new(path), bytes).unwrap_or_default()
+    }
+
+    /// The number of the last lesson that is shown, if any are held back.
+    pub(crate) fn through(&self) -> Result<Option<u32>> {
+        Ok(crate::context::Marker::parse(&self.text(MARKER), Path::new(MARKER))?.through)
+    }
+
+    pub(crate) fn has_solutions(&self) -> bool {
+        self.0.keys().any(|path| path.starts_with("solutions/"))
+    }
+
+    /// The bytes that a program carries.
+    pub(crate) fn packed(&self) -> Vec<u8> {
+        listing::pack(&self.0)
+    }
+
+    /// Every file of a fresh course: its own, exercises/, and the record that `update` reads.
+    pub(crate) fn into_files(self) -> Vec<(String, Vec<u8>)> {
+        let answers = self.0.iter().filter(|(path, _)| is_handed_out(path));
+        let answers = answers.filter_map(|(path, bytes)| Some((answer_for(path)?, bytes.clone())));
+        let mut files: Vec<_> = answers.collect();
+        files.push((record::NAME.into(), Record::of(&self.0).to_string().into()));
+        files.extend(self.0);
+        // A folder is a course once it has the marker, so that comes last.
+        files.sort_by_key(|(path, _)| path == MARKER);
+        files
+    }
+
+    /// Writes a fresh course into `folder`, which must hold nothing else.
+    ///
+    /// Files that are the same already are no obstacle, so an interrupted run can be repeated.
+    pub(crate) fn write(self, folder: &Path) -> Result<()> {
+        let files = self.into_files();
+        let shown = folder.display();
+        ensure!(!folder.is_file(), "{shown} is a file; name a new or empty folder");
+        let work = first_other(folder, "", &files).with_context(|| format!("cannot read {shown}"));
+        if let Some(work) = work? {
+            bail!(
+                "{shown} has work in it already, such as {work}, so nothing was written\n\
+                 Name a new or empty folder. To bring a course up to date, run `update` in it."
+            );
+        }
+        files.iter().try_for_each(|(path, bytes)| files::write(&folder.join(path), bytes))
+    }
+}
+
+/// The first file in `folder` that is not one of `files`. `prefix` is the folder's own path there.
+fn first_other(
+    folder: &Path,
+    prefix: &str,
+    files: &[(String, Vec<u8>)],
+) -> std::io::Result<Option<String>> {
+    if !folder.exists() {
+        return Ok(None);
+    }
+    let mut entries = fs::read_dir(folder)?.collect::<Result<Vec<_>, _>>()?;
+    // Work is mostly in exercises/, and what is hidden makes a poor example.
+    entries.sort_by_key(|entry| {
+        let name = entry.file_name();
+        (name != "exercises", name.as_encoded_bytes().starts_with(b"."), name)
+    });
+    for entry in entries {
+        let name = entry.file_name().display().to_string();
+        let path = format!("{prefix}{name}");
+        let other = if [".git", ".DS_Store", "Thumbs.db", "desktop.ini"].contains(&name.as_str()) {
+            None
+        } else if entry.file_type()?.is_dir() {
+            first_other(&entry.path(), &format!("{path}/"), files)?
+        } else {
+            let ours = files.iter().find(|(ours, _)| *ours == path);
+            let same =
+                ours.is_some_and(|(_, ours)| fs::read(entry.path()).is_ok_and(|b| b == *ours));
+            (!same).then_some(path)
+        };
+        if other.is_some() {
+            return Ok(other);
+        }
+    }
+    Ok(None)
+}
+
+/// Where a student's copy of the file at `path` lies, if that is a starter.
+fn answer_for(path: &str) -> Option<String> {
+    let (lesson, name) = path.strip_prefix("lessons/")?.split_once("/starters/")?;
+    Some(format!("exercises/{lesson}/{name}"))
+}
+
+/// Whether a starter is in exercises/ from the first. Students ask for the engines' languages.
+fn is_handed_out(starter: &str) -> bool {
+    starter.ends_with(".wgsl") || starter.ends_with(".rs")
+}
