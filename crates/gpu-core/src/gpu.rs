@@ -5,6 +5,7 @@ use std::sync::{Arc, Mutex, OnceLock};
 
 use wgpu::Features;
 
+use crate::transfer::watch_while;
 use crate::{Activity, Choice, Error, Result, find_adapter};
 
 /// A device and its queue. Cloning is cheap and gives the same device.
@@ -83,6 +84,10 @@ impl Gpu {
         let polled = self.checked(|| {
             if self.unsent.load(Ordering::SeqCst) {
                 self.start(None);
+            }
+            // A short job is over before a sleeping thread would wake.
+            if self.is_hardware() {
+                watch_while(|| self.device.poll(wgpu::PollType::Poll).is_ok() && self.is_busy());
             }
             self.device.poll(wgpu::PollType::wait_indefinitely())
         })?;

@@ -2,8 +2,13 @@
 //!
 //! Every byte passes through a staging buffer, and one core copies slower than the bus does. So a
 //! few cores share that copy, and staging buffers for reading are kept rather than made anew.
+//! Waking a thread takes as long as copying a megabyte, so no thread sleeps through a short gap.
 
-use std::sync::{LazyLock, Mutex, PoisonError};
+use std::cell::Cell;
+use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering};
+use std::sync::{LazyLock, Mutex, MutexGuard, PoisonError};
+use std::thread;
+use std::time::{Duration, Instant};
 
 use rayon_core::{ThreadPool, ThreadPoolBuilder};
 use wgpu::WriteOnly;
@@ -15,17 +20,20 @@ const WORTH_SHARING: usize = 1 << 20;
 /// What a thread takes at a time: small, so that one that wakes late still finds work.
 const BITE: usize = 1 << 17;
 /// More threads than this only queue for the memory bus.
-const MOST_THREADS: usize = 4;
+const MOST_THREADS: usize = 8;
 /// A larger upload goes in pieces. The device takes one while the CPU fills the next, and wgpu
 /// reuses their memory instead of asking the driver for more.
 const PIECE: usize = 8 << 20;
 /// How many staging buffers are kept for later readbacks.
 const MOST_SPARES: usize = 4;
+/// How long a thread watches for what comes next before it sleeps.
+const WATCH: Duration = Duration::from_millis(1);
 
-/// Missing on one core, or where threads are forbidden.
+/// With the caller, they take half the cores. Missing on one core, or where threads are forbidden.
 static HELPERS: LazyLock<Option<ThreadPool>> = LazyLock::new(|| {
-    let threads = std::thread::available_parallelism().ok()?.get().min(MOST_THREADS);
-    (threads > 1).then(|| ThreadPoolBuilder::new().num_threads(threads - 1).build().ok())?
+    let cores = thread::available_parallelism().ok().filter(|cores| cores.get() > 1)?;
+    let threads = (cores.get() / 2).clamp(2, MOST_THREADS);
+    ThreadPoolBuilder::new().num_threads(threads - 1).build().ok()
 });
 
 /// Copies `from` into `to`, which has the same length.
@@ -34,14 +42,48 @@ pub(crate) fn copy(mut to: WriteOnly<'_, [u8]>, from: &[u8]) {
     let Some(helpers) = helpers else { return to.copy_from_slice(from) };
     let bites = from.chunks(BITE).map_while(|from| Some((to.split_off(..from.len())?, from)));
     let bites = Mutex::new(bites);
-    let next = || bites.lock().unwrap_or_else(PoisonError::into_inner).next();
-    let work = || std::iter::from_fn(next).for_each(|(mut to, from)| to.copy_from_slice(from));
+    let working = AtomicUsize::new(helpers.current_num_threads() + 1);
+    let work = || {
+        let mine = std::iter::from_fn(|| lock(&bites).next());
+        mine.for_each(|(mut to, from)| to.copy_from_slice(from));
+        working.fetch_sub(1, Ordering::SeqCst);
+    };
     helpers.in_place_scope(|scope| {
-        for _ in 0..helpers.current_num_threads() {
-            scope.spawn(|_| work());
-        }
+        scope.spawn_broadcast(|_, _| work());
+        stay_awake(helpers);
         work();
+        watch_while(|| working.load(Ordering::SeqCst) > 0);
     });
+}
+
+/// Keeps the helpers looking for work for a moment: a readback usually follows an upload.
+fn stay_awake(helpers: &ThreadPool) {
+    static EPOCH: LazyLock<Instant> = LazyLock::new(Instant::now);
+    static UNTIL: AtomicU64 = AtomicU64::new(0);
+    thread_local!(static IS_WATCHING: Cell<bool> = const { Cell::new(false) });
+    UNTIL.store((EPOCH.elapsed() + WATCH).as_micros() as u64, Ordering::Relaxed);
+    helpers.spawn_broadcast(|_| {
+        // `yield_now` runs the next copy's jobs, and this one again: without the flag they nest.
+        if !IS_WATCHING.replace(true) {
+            while EPOCH.elapsed().as_micros() < UNTIL.load(Ordering::Relaxed).into() {
+                rayon_core::yield_now();
+                thread::yield_now();
+            }
+            IS_WATCHING.set(false);
+        }
+    });
+}
+
+/// Returns when `is_going` turns false, or else after a moment.
+pub(crate) fn watch_while(mut is_going: impl FnMut() -> bool) {
+    let started = Instant::now();
+    while is_going() && started.elapsed() < WATCH {
+        thread::yield_now();
+    }
+}
+
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 impl Gpu {
@@ -65,7 +107,7 @@ impl Gpu {
 
     /// A buffer of `size` bytes that the device can fill and the CPU can then map.
     pub(crate) fn take_staging(&self, size: u64) -> Result<wgpu::Buffer> {
-        let mut spares = self.spares.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut spares = lock(&self.spares);
         if let Some(found) = spares.iter().position(|spare| spare.size() == size) {
             return Ok(spares.remove(found));
         }
@@ -82,7 +124,7 @@ impl Gpu {
     /// Keeps a mapped staging buffer that is no longer needed, in place of the oldest.
     pub(crate) fn keep_staging(&self, staging: &wgpu::Buffer) {
         if self.checked(|| staging.unmap()).is_ok() {
-            let mut spares = self.spares.lock().unwrap_or_else(PoisonError::into_inner);
+            let mut spares = lock(&self.spares);
             spares.push(staging.clone());
             if spares.len() > MOST_SPARES {
                 spares.remove(0);
