@@ -36,7 +36,7 @@ pub fn svg(sweep: &Sweep, device: &str) -> Option<String> {
     let legend_top = TOP + PANEL_HEIGHT + 70.0;
     let height = legend_top + 20.0 * (timed.len() + 1) as f64;
     let mut svg = format!(
-        "<svg xmlns='http://www.w3.org/2000/svg' viewBox='0 0 1000 {height}' width='1000' \
+        "<svg xmlns='http://www.w3.org/2000/svg' viewBox='0 0 1010 {height}' width='1010' \
          font-family='sans-serif' font-size='13'>\n<rect width='100%' height='100%' fill='white'/>\n"
     );
     svg += &text(80.0, 30.0, "font-size='18'", &format!("{} on {device}", sweep.id));
@@ -44,18 +44,19 @@ pub fn svg(sweep: &Sweep, device: &str) -> Option<String> {
         let axes = Axes { left, sizes, times };
         svg += &text(left, TOP - 14.0, "font-weight='bold'", title);
         svg += &axes.grid();
-        svg += &axes.line(&cpu, "black");
+        svg += &axes.line(&cpu, "black", 0);
         svg += &key(left, legend_top, "black", "CPU, one core");
         for (row, (series, colour)) in (1..).zip(timed.iter().zip(COLOURS.iter().cycle())) {
             let line: Vec<_> = series.points.iter().map(|p| (p.size, part(p))).collect();
-            svg += &axes.line(&line, colour);
+            svg += &axes.line(&line, colour, row - 1);
             let overtaking = sweep.overtakes(series, part).and_then(|size| series.at(size));
             let verdict = match overtaking {
                 Some(point) => {
                     let (x, y) = (axes.x(point.size), axes.y(part(point).median_us));
                     svg += &format!(
-                        "<circle cx='{x:.1}' cy='{y:.1}' r='8' fill='none' stroke='{colour}' \
-                         stroke-width='2'/>\n"
+                        "<circle cx='{x:.1}' cy='{y:.1}' r='{}' fill='none' stroke='{colour}' \
+                         stroke-width='2' class='ring'/>\n",
+                        4 + 2 * row
                     );
                     format!("ahead from {} (ringed)", units::count(point.size))
                 }
@@ -96,8 +97,10 @@ impl Axes {
         svg
     }
 
-    /// Medians joined up, each with a bar over the middle half of its runs.
-    fn line(&self, points: &[(u32, Spread)], colour: &str) -> String {
+    /// Medians joined up, each with a bar over the middle half of its runs. The gaps in a
+    /// line grow with `layer`, so that those beneath it show through.
+    fn line(&self, points: &[(u32, Spread)], colour: &str, layer: u32) -> String {
+        let gap = 3 * layer;
         let (mut path, mut marks) = (String::new(), String::new());
         for (size, time) in points {
             let x = self.x(*size);
@@ -109,7 +112,7 @@ impl Axes {
         }
         format!(
             "<g stroke='{colour}' fill='{colour}' stroke-width='2'>\
-             <polyline points='{path}' fill='none'/>{marks}</g>\n"
+             <polyline points='{path}' fill='none' stroke-dasharray='12 {gap}'/>{marks}</g>\n"
         )
     }
 }

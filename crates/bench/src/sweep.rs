@@ -212,8 +212,7 @@ impl Bench {
         }
         let mut runner = Runner::new(gpu, &case, loaded, self.settings.patience);
         runner.verify()?;
-        self.ceiling.warm_up().map_err(Stop::from)?;
-        let kernel = runner.kernel()?;
+        let kernel = self.ceiling.while_warm(|| runner.kernel())?;
         let (together, upload, readback) =
             (runner.together()?, runner.upload()?, runner.readback()?);
         let gb_per_s = kernel.rate(least_traffic(&case));

@@ -171,7 +171,7 @@ fn the_plot_rings_the_size_from_which_a_kernel_stays_ahead() {
     };
     let svg = plot::svg(&sweep, "<script>").unwrap();
     assert!(svg.contains("1. a &lt;b&gt; &amp; c: ahead from 16,384") && svg.contains(": behind"));
-    assert_eq!(svg.matches("r='8'").count(), 1);
+    assert_eq!(svg.matches("class='ring'").count(), 1);
     assert!(!svg.contains("<script>") && !svg.contains("NaN") && !svg.contains("inf"));
     assert_eq!(plot::svg(&Sweep::default(), "simulator"), None);
 }
