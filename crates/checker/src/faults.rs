@@ -18,8 +18,10 @@ pub fn rules(shader: &Shader, kernel: &Kernel) -> Rules {
 /// The findings in some dispatches of `shader`: one for each code and line, with a count.
 pub fn findings<'a>(shader: &Shader, reports: impl Iterator<Item = &'a Report>) -> Vec<Finding> {
     let mut all: Vec<(Finding, u64)> = Vec::new();
-    for report in reports {
+    for report in reports.filter(|report| !report.findings.is_empty()) {
         let kernel = shader.kernel(&report.label).unwrap_or(&shader.kernels[0]);
+        let report = &mut report.clone();
+        report.renumber(&kernel.module);
         let words = Words { kernel, language: shader.language, report };
         for found in &report.findings {
             let new = words.describe(&found.fault);

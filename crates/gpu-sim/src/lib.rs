@@ -63,5 +63,6 @@ pub use backend::adapter;
 pub use handle::Handle;
 pub use options::{Options, Order, Rules};
 pub use report::{
-    Access, AccessKind, Counters, Event, Fault, Finding, Invocation, Report, Site, Space, Variable,
+    Access, AccessKind, Counters, Declaration, Event, Fault, Finding, Invocation, Report, Site,
+    Space, Variable,
 };

@@ -1,44 +1,35 @@
-//! A compute pipeline: one entry point, with its overrides resolved, lowered once.
+//! A compute pipeline: one entry point, lowered once.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
-use naga::back::PipelineConstants;
-use naga::back::pipeline_constants::{PipelineConstantError, process_overrides};
 use wgpu::hal::NagaShader;
 
 use crate::lower::{Refusal, lower};
 use crate::program::Program;
 use crate::resource::Bindings;
-use crate::{Fault, Finding, Options, Report, exec};
+use crate::{Declaration, Fault, Finding, Options, Report, exec};
 
 #[derive(Debug)]
 pub struct Pipeline {
     entry_point: String,
     label: String,
     workgroup_size: [u32; 3],
+    globals: Vec<Declaration>,
     /// A kernel that cannot run is still a valid pipeline: each dispatch reports the reason.
     program: Result<Program, Refusal>,
 }
 
 impl Pipeline {
-    pub fn new(
-        shader: &NagaShader,
-        entry_point: &str,
-        constants: &PipelineConstants,
-        label: &str,
-    ) -> Result<Self, PipelineConstantError> {
-        let stage = naga::ShaderStage::Compute;
-        let entry = Some((stage, entry_point));
-        let (module, info) = process_overrides(&shader.module, &shader.info, entry, constants)?;
-        // Only the chosen entry point is left.
-        let workgroup_size = module.entry_points[0].workgroup_size;
-        let indices = original_indices(&shader.module, &module);
-        Ok(Self {
-            entry_point: entry_point.into(),
+    /// wgpu has already resolved the module's overrides, and removed its other entry points.
+    pub fn new(NagaShader { module, info, .. }: &NagaShader, label: &str) -> Self {
+        let entry = &module.entry_points[0];
+        Self {
+            entry_point: entry.name.clone(),
             label: label.into(),
-            workgroup_size,
-            program: contained(|| lower(&module, &info, 0, &indices)),
-        })
+            workgroup_size: entry.workgroup_size,
+            globals: Declaration::all(module).collect(),
+            program: contained(|| lower(module, info)),
+        }
     }
 
     /// The report of a dispatch that has done nothing.
@@ -48,6 +39,7 @@ impl Pipeline {
             label: self.label.clone(),
             groups,
             workgroup_size: self.workgroup_size,
+            globals: self.globals.clone(),
             ..Report::default()
         }
     }
@@ -64,20 +56,6 @@ impl Pipeline {
         }
         report
     }
-}
-
-/// Resolving overrides drops unused variables. Reports number them as the caller's module does.
-fn original_indices(original: &naga::Module, resolved: &naga::Module) -> Vec<u32> {
-    let (before, after) = (&original.global_variables, &resolved.global_variables);
-    let mut candidates = before.iter();
-    let find = |(handle, kept): (_, &naga::GlobalVariable)| {
-        let found = candidates.find(|&(old, variable)| {
-            (&variable.name, variable.binding, variable.space, before.get_span(old))
-                == (&kept.name, kept.binding, kept.space, after.get_span(handle))
-        });
-        found.map_or(handle, |(old, _)| old).index() as u32
-    };
-    after.iter().map(find).collect()
 }
 
 /// A fault of the simulator's own must not unwind through wgpu, or end a run over many answers.

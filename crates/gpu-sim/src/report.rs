@@ -36,6 +36,9 @@ pub struct Report {
     pub groups: [u32; 3],
     /// Invocations along each axis of a workgroup.
     pub workgroup_size: [u32; 3],
+    /// The module's global variables. wgpu drops the unused ones from a module that has overrides
+    /// or several entry points, so see [`Report::renumber`] before looking one up in your own.
+    pub globals: Vec<Declaration>,
     /// What was wrong, in the order found. Repeats at one site are one finding.
     pub findings: Vec<Finding>,
     /// What it cost.
@@ -50,6 +53,49 @@ pub struct Report {
     /// binding by binding in address order. Filled when the options ask for it.
     #[serde(skip)]
     pub written: Vec<u32>,
+}
+
+impl Report {
+    /// Numbers the global variables as they are in `module`, which the pipeline was made from.
+    pub fn renumber(&mut self, module: &naga::Module) {
+        let all: Vec<_> = Declaration::all(module).collect();
+        let mut rest = all.iter().zip(0..);
+        let numbers = self.globals.iter().map(|kept| Some(rest.find(|&(d, _)| d == kept)?.1));
+        let Some(numbers) = numbers.collect::<Option<Vec<u32>>>() else {
+            return;
+        };
+        let variables = self.findings.iter_mut().filter_map(|finding| match &mut finding.fault {
+            Fault::OutOfBounds { variable, .. }
+            | Fault::DataRace { variable, .. }
+            | Fault::UninitializedRead { variable, .. } => variable.global.as_mut(),
+            _ => None,
+        });
+        for global in variables.chain(self.trace.iter_mut().map(|event| &mut event.global)) {
+            *global = numbers.get(*global as usize).copied().unwrap_or(*global);
+        }
+        self.globals = all;
+    }
+}
+
+/// A global variable, as its module declares it.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Declaration {
+    /// Its name, or empty if it has none.
+    pub name: String,
+    /// Its group and binding number, if it is a resource.
+    pub binding: Option<(u32, u32)>,
+    /// Where it is declared.
+    pub site: Site,
+}
+
+impl Declaration {
+    pub(crate) fn all(module: &naga::Module) -> impl Iterator<Item = Self> {
+        module.global_variables.iter().map(|(handle, variable)| Self {
+            name: variable.name.clone().unwrap_or_default(),
+            binding: variable.binding.map(|at| (at.group, at.binding)),
+            site: module.global_variables.get_span(handle).into(),
+        })
+    }
 }
 
 /// One invocation of a dispatch.
@@ -105,7 +151,7 @@ pub struct Access {
 pub struct Variable {
     /// Its name in the module, or empty for a value that has none.
     pub name: String,
-    /// Its index among the module's global variables, if it is one.
+    /// Its index in [`Report::globals`], if it is one.
     pub global: Option<u32>,
     /// Where it lives.
     pub space: Space,
@@ -213,7 +259,7 @@ pub struct Counters {
 pub struct Event {
     /// Who, how and where in the source.
     pub access: Access,
-    /// The variable's index among the module's global variables.
+    /// The variable's index in [`Report::globals`].
     pub global: u32,
     /// Bytes from the start of the variable, or for a texture the texel's row-major index.
     /// Past either end when the access was out of bounds.

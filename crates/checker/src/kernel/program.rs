@@ -87,7 +87,8 @@ impl<'a> Program<'a> {
                 let slot = |held| loaded.names.iter().position(|&named| named == held);
                 let slots = pass.bound.iter().filter_map(|&(id, held)| Some((id, slot(held)?)));
                 let slots: Vec<_> = slots.collect();
-                let reports = simulator.take_reports();
+                let mut reports = simulator.take_reports();
+                reports.iter_mut().for_each(|report| report.renumber(&pass.kernel.shader().module));
                 // Each later step would take just as long to give up.
                 let stopped = reports.iter().flat_map(|report| &report.findings).any(|finding| {
                     matches!(finding.fault, Fault::StepLimit { .. } | Fault::Unsupported { .. })

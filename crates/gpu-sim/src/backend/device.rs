@@ -181,16 +181,8 @@ impl hal::Device for Device {
         &self,
         desc: &hal::ComputePipelineDescriptor<Nothing, ShaderModule, Nothing>,
     ) -> Result<ComputePipeline, hal::PipelineError> {
-        let stage = &desc.stage;
-        let shader = &stage.module.0;
-        let label = desc.label.unwrap_or_default();
-        match Pipeline::new(shader, stage.entry_point, stage.constants, label) {
-            Ok(pipeline) => Ok(ComputePipeline(Arc::new(pipeline))),
-            Err(error) => Err(hal::PipelineError::PipelineConstants(
-                wgpu::ShaderStages::COMPUTE,
-                error.to_string(),
-            )),
-        }
+        let pipeline = Pipeline::new(&desc.stage.module.0, desc.label.unwrap_or_default());
+        Ok(ComputePipeline(Arc::new(pipeline)))
     }
 
     unsafe fn create_render_pipeline(

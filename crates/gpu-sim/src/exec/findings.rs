@@ -121,7 +121,7 @@ impl Machine<'_> {
             let place = &this.program.touches[id].place;
             let ordinal = match place.space() {
                 Space::Workgroup => this.ordinal,
-                space => this.clocks.of(space).ordinal(rival),
+                space => this.clocks.of(space).ordinal(rival).min(this.ordinal),
             };
             let mut access = this.access(id, this.ordinal, lane);
             let mut other = this.access(rival_id, ordinal, race::lane_of(rival));

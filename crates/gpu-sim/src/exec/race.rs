@@ -86,7 +86,7 @@ impl Clock {
         }
     }
 
-    /// The ordinal of the workgroup that made a record.
+    /// The ordinal of the workgroup that made a record, or a higher one if it is still running.
     pub fn ordinal(&self, record: Record) -> u64 {
         let next = self.history.partition_point(|&(start, _)| start <= record);
         let (start, first) = self.history[next - 1];

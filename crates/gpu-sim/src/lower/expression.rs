@@ -2,9 +2,10 @@
 
 use std::rc::Rc;
 
-use naga::{Expression as E, Handle, Literal, RelationalFunction, ScalarKind};
+use naga::{Expression as E, Handle, Literal, RelationalFunction, ScalarKind, Span};
 
 use super::{Data, Frame, Lowerer, Result, Value, operator, variant_name};
+use crate::Site;
 use crate::program::kernel::kernel;
 use crate::program::{Integer, Place, Reg};
 
@@ -17,7 +18,40 @@ impl<'a> Lowerer<'a> {
         }
     }
 
-    pub(super) fn emit(&mut self, frame: &mut Frame<'a>, handle: Handle<E>) -> Result<Value> {
+    /// `later` is the rest of the block.
+    #[inline(never)]
+    pub(super) fn emit_all(
+        &mut self,
+        frame: &mut Frame<'a>,
+        range: naga::Range<E>,
+        mut later: impl Iterator<Item = (&'a naga::Statement, &'a Span)>,
+    ) -> Result<()> {
+        let (function, mut statement) = (frame.function, None);
+        for handle in range {
+            let mut span = function.expressions.get_span(handle);
+            if has_borrowed_span(function, handle)
+                && !function.named_expressions.contains_key(&handle)
+            {
+                // Whatever uses the value is next: an expression, or else the statement.
+                let is_emit = |statement| matches!(statement, &naga::Statement::Emit(_));
+                let statement = *statement.get_or_insert_with(|| later.find(|&(s, _)| !is_emit(s)));
+                let mut rest = function.expressions.iter().skip(handle.index() + 1);
+                let next = rest.find(|&(next, _)| !has_borrowed_span(function, next));
+                let next = next.map(|(next, _)| function.expressions.get_span(next));
+                let start = |span: &Span| Site::from(*span).start;
+                let users = next.into_iter().chain(statement.map(|(_, &span)| span));
+                span = users
+                    .filter(|user| start(user) > start(&span))
+                    .min_by_key(start)
+                    .unwrap_or(span);
+            }
+            self.enter(span)?;
+            self.emit(frame, handle)?;
+        }
+        Ok(())
+    }
+
+    fn emit(&mut self, frame: &mut Frame<'a>, handle: Handle<E>) -> Result<Value> {
         self.code.effort += 1;
         let value = self.evaluate(frame, handle)?;
         frame.values[handle.index()] = Some(value.clone());
@@ -194,4 +228,12 @@ impl<'a> Lowerer<'a> {
             _ => return self.refuse(format!("the constant {}", variant_name(expression))),
         })
     }
+}
+
+/// In WGSL, naga gives `*p` the span of the `let` that made `p`, which may be lines away.
+fn has_borrowed_span(function: &naga::Function, handle: Handle<E>) -> bool {
+    let expressions = &function.expressions;
+    matches!(expressions[handle], E::Load { pointer }
+        if function.named_expressions.contains_key(&pointer)
+            && expressions.get_span(pointer) == expressions.get_span(handle))
 }

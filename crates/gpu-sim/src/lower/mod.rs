@@ -1,4 +1,4 @@
-//! Lowers one entry point of a naga module to a [`Program`].
+//! Lowers the one entry point of a naga module to a [`Program`].
 
 mod builder;
 mod expression;
@@ -46,8 +46,6 @@ enum Value {
 struct Lowerer<'a> {
     module: &'a Module,
     info: &'a ModuleInfo,
-    /// For each global variable, its index in the module that the caller knows.
-    original_indices: &'a [u32],
     code: Builder,
     shapes: HashMap<(Handle<naga::Type>, types::Layout), Arc<Shape>>,
     constants: HashMap<Handle<Expression>, Data>,
@@ -75,16 +73,10 @@ struct Frame<'a> {
     on_continue: statement::Exit,
 }
 
-pub fn lower(
-    module: &Module,
-    info: &ModuleInfo,
-    entry_index: usize,
-    original_indices: &[u32],
-) -> Result<Program> {
+pub fn lower(module: &Module, info: &ModuleInfo) -> Result<Program> {
     let mut lowerer = Lowerer {
         module,
         info,
-        original_indices,
         code: Builder::default(),
         shapes: HashMap::new(),
         constants: HashMap::new(),
@@ -94,14 +86,14 @@ pub fn lower(
         nesting: 0,
         variable_words: 0,
     };
-    lowerer.entry_point(entry_index)?;
+    lowerer.entry_point()?;
     Ok(lowerer.code.program)
 }
 
 impl<'a> Lowerer<'a> {
-    fn entry_point(&mut self, index: usize) -> Result<()> {
-        let entry = &self.module.entry_points[index];
-        let info = self.info.get_entry_point(index);
+    fn entry_point(&mut self) -> Result<()> {
+        let entry = &self.module.entry_points[0];
+        let info = self.info.get_entry_point(0);
         let lanes: u128 = entry.workgroup_size.map(u128::from).iter().product();
         if lanes == 0 || lanes > limits::WORKGROUP_INVOCATIONS.into() {
             let most = limits::WORKGROUP_INVOCATIONS;

@@ -47,7 +47,7 @@ impl Lowerer<'_> {
     fn declare_global(&mut self, handle: Handle<GlobalVariable>) -> Result<Place> {
         let global = &self.module.global_variables[handle];
         let mut variable = private(global.name.as_ref());
-        variable.global = Some(self.original_indices[handle.index()]);
+        variable.global = Some(handle.index() as u32);
         if global.space == AddressSpace::Private {
             let init = global.init.map(|init| self.constant(init)).transpose()?;
             return self.declare(variable, global.ty, init);

@@ -77,10 +77,15 @@ impl<'a> Lowerer<'a> {
 
     fn statements(&mut self, frame: &mut Frame<'a>, block: &'a Block) -> Result<()> {
         self.nested(|this| {
-            for (statement, &span) in block.span_iter() {
+            for (i, (statement, &span)) in block.span_iter().enumerate() {
                 this.code.effort += 1;
                 this.enter(span)?;
-                this.statement(frame, statement, span)?;
+                if let S::Emit(range) = statement {
+                    let later = block.span_iter().skip(i);
+                    this.emit_all(frame, range.clone(), later)?;
+                } else {
+                    this.statement(frame, statement, span)?;
+                }
             }
             Ok(())
         })
@@ -121,12 +126,6 @@ impl<'a> Lowerer<'a> {
     #[inline(never)]
     fn simple_statement(&mut self, frame: &mut Frame<'a>, statement: &'a S) -> Result<()> {
         match *statement {
-            S::Emit(ref range) => {
-                for handle in range.clone() {
-                    self.enter(frame.function.expressions.get_span(handle))?;
-                    self.emit(frame, handle)?;
-                }
-            }
             S::Break => self.code.control(Action::Leave, frame.on_break.take()),
             S::Continue => self.code.control(Action::Leave, frame.on_continue.take()),
             S::Return { value } => {

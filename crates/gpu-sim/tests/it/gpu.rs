@@ -23,7 +23,6 @@ impl Gpu {
     }
 
     /// Its handle never has a report.
-    #[allow(dead_code)]
     pub fn lavapipe() -> Self {
         let instance = wgpu::Instance::new(wgpu::InstanceDescriptor {
             backends: wgpu::Backends::VULKAN,
@@ -144,7 +143,6 @@ impl Gpu {
         (self.read(buffers.last().unwrap()), report)
     }
 
-    #[allow(dead_code)]
     pub fn run(&self, source: &str, groups: u32, data: &[&[u32]]) -> (Vec<u32>, Report) {
         self.run_pipeline(&self.pipeline(source), [groups, 1, 1], data)
     }

@@ -129,4 +129,4 @@ macro_rules! files {
     )*};
 }
 
-files!(classic);
+files!(barriers bounds classic hlsl_rules loops orders races);

@@ -3,3 +3,10 @@
 mod backend;
 mod gpu;
 mod kernels;
+mod limits;
+mod operators;
+mod oracle;
+mod programs;
+mod reports;
+mod subgroups;
+mod textures;
