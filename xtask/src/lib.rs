@@ -4,6 +4,7 @@ mod commands;
 pub mod context;
 mod files;
 mod grading;
+mod pictures;
 mod report;
 mod tools;
 mod tree;

@@ -132,7 +132,7 @@ fn plain_name(name: &str) -> String {
 }
 
 /// The candidate most like `name`, if it is close enough to be a slip of the fingers.
-pub(crate) fn nearest<'a>(name: &str, all: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+pub fn nearest<'a>(name: &str, all: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     let name = name.to_lowercase();
     let likeness = |other: &str| {
         let other = other.to_lowercase();

@@ -22,7 +22,7 @@ pub mod wire;
 
 pub use case::{Case, Counter, Item, Mistake, Picture, Rng, Step, unwritten};
 pub use check::{Checker, Seed, Settings};
-pub use course::{Course, Lesson, UnknownName};
+pub use course::{Course, Lesson, UnknownName, nearest};
 pub use devices::{Device, NoDevice};
 pub use exercise::{Exercise, Kind, Workload};
 pub use finding::{Code, Finding};

@@ -68,12 +68,16 @@ impl Gpu {
                 label: Some(&shader.name),
                 source: wgpu::ShaderSource::Naga(Cow::Owned((*shader.module).clone())),
             });
+            let constants: Vec<_> = shader.overrides.iter().filter_map(|o| o.constant()).collect();
             let pipeline = device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
                 label: Some(&shader.name),
                 layout: Some(&layout),
                 module: &module,
                 entry_point: Some(&shader.entry_point),
-                compilation_options: Default::default(),
+                compilation_options: wgpu::PipelineCompilationOptions {
+                    constants: &constants,
+                    ..Default::default()
+                },
                 cache: None,
             });
             (layouts, pipeline)

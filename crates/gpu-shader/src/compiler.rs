@@ -10,6 +10,7 @@ use crate::{Error, Language, Shader, Source, engine, glslang, limits, source, te
 #[derive(Clone, Default)]
 pub struct Compiler {
     pub(crate) include_root: Option<PathBuf>,
+    pub(crate) overrides: crate::Overrides,
     on_build: Option<Arc<Say>>,
 }
 
@@ -20,6 +21,11 @@ impl Compiler {
     pub fn on_build(mut self, say: impl Fn(&str) + Send + Sync + 'static) -> Self {
         self.on_build = Some(Arc::new(say));
         self
+    }
+
+    /// Gives values to WGSL's overrides and GLSL's specialisation constants.
+    pub fn overrides(self, overrides: crate::Overrides) -> Self {
+        Self { overrides, ..self }
     }
 
     /// Refuses any `#include` whose real path is outside `folder`.
@@ -42,7 +48,10 @@ impl Compiler {
         let file = File::new(source.path.clone(), &source.text, source.language);
         check_text(&file)?;
         let kernels = match source.language {
-            Language::Wgsl => contained(move || wgsl::compile(file))?,
+            Language::Wgsl => {
+                let overrides = self.overrides.clone();
+                contained(move || wgsl::compile(file, &overrides))?
+            }
             language => engine::compile(self, file, language)?,
         };
         Ok(Shader { language: source.language, kernels })

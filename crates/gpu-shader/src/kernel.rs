@@ -30,12 +30,14 @@ pub struct Kernel {
     pub entry_point: String,
     /// The validated module, for `wgpu::ShaderSource::Naga`.
     pub module: Arc<naga::Module>,
-    /// Invocations in a workgroup, with overrides at their defaults.
+    /// Invocations in a workgroup, once its overrides have their values.
     pub workgroup_size: [u32; 3],
     /// Where the workgroup size is given.
     pub location: Option<Location>,
     /// Every resource that is declared, used or not.
     pub resources: Vec<Resource>,
+    /// Its overrides or specialisation constants.
+    pub overrides: Vec<crate::Override>,
     /// The atomic loads and stores in `module` that were plain ones in the source.
     pub plain_accesses: Vec<naga::Span>,
     pub(crate) map: Arc<SourceMap>,

@@ -66,3 +66,4 @@ pub use report::{
     Access, AccessKind, Counters, Declaration, Event, Fault, Finding, Invocation, Report, Site,
     Space, Variable,
 };
+pub use texture::Format as TexelFormat;

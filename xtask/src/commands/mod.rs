@@ -12,6 +12,7 @@ pub(crate) mod list;
 pub(crate) mod merge;
 pub(crate) mod pack;
 pub(crate) mod reset;
+pub(crate) mod run;
 pub(crate) mod sample_class;
 pub(crate) mod update;
 
@@ -23,6 +24,7 @@ pub(crate) enum Command {
     List(list::Args),
     Hint(hint::Args),
     Reset(reset::Args),
+    Run(run::Args),
     Pack(pack::Args),
     Grade(grade::Args),
     Merge(merge::Args),
@@ -53,6 +55,7 @@ impl Command {
             Self::Update(args) => update::run(args),
             Self::Handout(args) => handout::run(args),
             Self::Dist(args) => dist::run(args),
+            Self::Run(args) => run::run(args),
         }
     }
 }

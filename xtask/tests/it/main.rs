@@ -7,5 +7,6 @@ mod grade;
 mod lesson;
 mod one_build;
 mod page;
+mod run;
 mod support;
 mod worked_values;

@@ -22,7 +22,7 @@ pub(super) fn mismatch(message: impl Into<String>, help: impl Into<String>) -> F
 }
 
 /// `a`, `b` and `c`, for a message.
-pub(super) fn list<'a>(names: impl IntoIterator<Item = &'a str>) -> String {
+pub fn list<'a>(names: impl IntoIterator<Item = &'a str>) -> String {
     let names: Vec<_> = names.into_iter().map(|name| format!("`{name}`")).collect();
     match names.split_last() {
         Some((last, [])) => last.clone(),

@@ -10,6 +10,8 @@ use std::sync::Arc;
 use gpu_core::{Gpu, wgpu};
 use gpu_shader::{ResourceKind, Shader};
 use gpu_sim::{AccessKind, Options, Order};
+pub use interface::list;
+pub use params::is_read;
 pub use program::{Loaded, Program};
 
 use crate::check::Judged;

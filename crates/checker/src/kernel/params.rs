@@ -102,7 +102,7 @@ impl Packer<'_> {
 }
 
 /// Whether the shader reads one field of a block. Unknown when it copies the block whole.
-fn is_read(kernel: &Kernel, block: &Resource, field: u32) -> Option<bool> {
+pub fn is_read(kernel: &Kernel, block: &Resource, field: u32) -> Option<bool> {
     let module = &kernel.module;
     let entries = module.entry_points.iter().filter(|entry| entry.name == kernel.entry_point);
     let functions = module.functions.iter().map(|(_, function)| function);

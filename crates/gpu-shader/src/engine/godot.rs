@@ -3,8 +3,8 @@
 use super::code::{Code, Edit};
 use super::listing::{Line, Listing};
 use super::{Variant, check_count};
-use crate::Error;
 use crate::glslang::Dialect;
+use crate::{Error, Override, Overrides};
 
 /// One variant for each line of `#[versions]`, or else one called `main`.
 pub(super) fn variants(mut listing: Listing) -> Result<Vec<Variant>, Error> {
@@ -85,10 +85,10 @@ fn find_version(listing: &Listing) -> Result<usize, Error> {
         .at(first.and_then(|first| listing.lines[first].locate(&[])), ""))
 }
 
-/// Makes each specialisation constant a plain one at its default, so that glslang folds the
-/// expressions and array sizes that use it.
-pub(super) fn edits(code: &Code<'_>) -> Vec<Edit> {
-    let mut edits = Vec::new();
+/// Makes each specialisation constant a plain one with its given or default value, so that
+/// glslang folds the expressions and array sizes that use it.
+pub(super) fn edits(code: &Code<'_>, given: &Overrides) -> (Vec<Edit>, Vec<Override>) {
+    let (mut edits, mut overrides) = (Vec::new(), Vec::new());
     let mut defaults = Vec::new();
     for at in code
         .find("constant_id")
@@ -97,9 +97,16 @@ pub(super) fn edits(code: &Code<'_>) -> Vec<Edit> {
         let close = code.close(at - 1);
         edits.push((at - 2..close + 1, String::new()));
         let equals = (close..code.tokens.len()).find(|&index| matches!(code.at(index), "=" | ";"));
-        if let Some(equals) = equals.filter(|&equals| code.at(equals + 2) == ";") {
-            defaults.push((code.source(at + 2..close), code.at(equals + 1)));
+        let Some(equals) = equals.filter(|&equals| code.at(equals) == "=") else { continue };
+        let constant = given.of_glsl(code.at(equals - 2), code.at(equals - 1));
+        let end = (equals..code.tokens.len()).find(|&index| code.at(index) == ";");
+        if let (Some(literal), Some(end)) = (constant.glsl_literal(), end) {
+            defaults.push((code.source(at + 2..close), literal.clone()));
+            edits.push((equals..end, format!("= {literal}")));
+        } else if end == Some(equals + 2) {
+            defaults.push((code.source(at + 2..close), code.at(equals + 1).to_owned()));
         }
+        overrides.push(constant);
     }
     for size in ["local_size_x", "local_size_y", "local_size_z"] {
         let given = code.find(size).next().map(|at| value(code, at));
@@ -114,7 +121,7 @@ pub(super) fn edits(code: &Code<'_>) -> Vec<Edit> {
             edits.push((at..id.end, format!("{size} = {default}")));
         }
     }
-    edits
+    (edits, overrides)
 }
 
 /// The tokens of `value` in `layout(name = value, ...)`, given the place of `name`.

@@ -42,7 +42,7 @@ pub(crate) fn compile(
         _ => godot::variants(listing)?,
     };
     let helper = compiler.helper()?;
-    variants.into_iter().map(|variant| kernel(&helper, variant)).collect()
+    variants.into_iter().map(|variant| kernel(&helper, variant, &compiler.overrides)).collect()
 }
 
 fn check_count(kernels: usize) -> Result<(), Error> {
@@ -53,7 +53,7 @@ fn check_count(kernels: usize) -> Result<(), Error> {
     Ok(())
 }
 
-fn kernel(helper: &Path, variant: Variant) -> Result<Kernel, Error> {
+fn kernel(helper: &Path, variant: Variant, given: &crate::Overrides) -> Result<Kernel, Error> {
     let Variant { name, entry, dialect, listing } = variant;
     let explain = |failure, text: &str| match failure {
         Failure::Refused(log) => advice::on_log(&log, &Code::new(text), &listing, dialect),
@@ -75,12 +75,12 @@ fn kernel(helper: &Path, variant: Variant) -> Result<Kernel, Error> {
     }
     let code = Code::new(&expanded);
     typos::check_brackets(&code, &listing)?;
-    let mut edits = match dialect {
+    let (mut edits, overrides) = match dialect {
         Dialect::Hlsl => {
             typos::check_hlsl(&code, &listing, &entry)?;
-            unity::edits(&code)
+            (unity::edits(&code), Vec::new())
         }
-        Dialect::Vulkan | Dialect::OpenGl => godot::edits(&code),
+        Dialect::Vulkan | Dialect::OpenGl => godot::edits(&code, given),
     };
     let binary = loop {
         let text = code.edited(edits.clone());
@@ -106,5 +106,6 @@ fn kernel(helper: &Path, variant: Variant) -> Result<Kernel, Error> {
             &binary,
             &spirv::Origin { name, entry, dialect, code, listing: Arc::new(listing) },
         )
+        .map(|kernel| Kernel { overrides, ..kernel })
     })
 }

@@ -138,6 +138,7 @@ impl<'a> Lowering<'a> {
             workgroup_size: self.program.workgroup_size,
             location,
             resources: resources.collect(),
+            overrides: Vec::new(),
             plain_accesses: self.plain_accesses,
             open_formats: self.open_formats,
             subgroups: reflect::uses_subgroups(&self.module),

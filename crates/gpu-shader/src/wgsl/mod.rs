@@ -10,15 +10,16 @@ use naga::{Module, ShaderStage};
 
 use crate::source_map::{File, SourceMap};
 use crate::text::{Token, tokens};
-use crate::{Error, Kernel, Location, reflect, validate};
+use crate::{Error, Kernel, Location, Override, Overrides, reflect, validate};
 
-pub(crate) fn compile(file: File) -> Result<Vec<Kernel>, Error> {
+pub(crate) fn compile(file: File, given: &Overrides) -> Result<Vec<Kernel>, Error> {
     let tokens = tokens(&file.code);
     let module = naga::front::wgsl::parse_str(&without_enable_subgroups(&file.code, &tokens))
         .map_err(|error| advice::on_parse(&error, &file, &tokens))?;
     let map = Arc::new(SourceMap::Text(file.clone()));
     let info = validate::validate(&module, &map)?;
     let subgroups = reflect::uses_subgroups(&module);
+    let overrides = given.of_module(&module);
     let module = Arc::new(module);
 
     let mut kernels = Vec::new();
@@ -29,10 +30,11 @@ pub(crate) fn compile(file: File) -> Result<Vec<Kernel>, Error> {
                 name: entry.name.clone(),
                 entry_point: entry.name.clone(),
                 module: module.clone(),
-                workgroup_size: workgroup_size(&module, &info, entry)
+                workgroup_size: workgroup_size(&module, &info, entry, &overrides)
                     .map_err(|error| error.at(location.clone(), ""))?,
                 location,
                 resources: reflect::resources(&module, info.get_entry_point(index), &map)?,
+                overrides: overrides.clone(),
                 plain_accesses: Vec::new(),
                 map: map.clone(),
                 subgroups,
@@ -91,15 +93,18 @@ fn workgroup_size(
     module: &Module,
     info: &ModuleInfo,
     entry: &naga::EntryPoint,
+    overrides: &[Override],
 ) -> Result<[u32; 3], Error> {
     if module.overrides.is_empty() {
         return Ok(entry.workgroup_size);
     }
-    match process_overrides(module, info, Some((entry.stage, &entry.name)), &Default::default()) {
+    let constants = overrides.iter().filter_map(Override::constant);
+    let constants = constants.map(|(key, value)| (key.to_owned(), value)).collect();
+    match process_overrides(module, info, Some((entry.stage, &entry.name)), &constants) {
         Ok((resolved, _)) => Ok(resolved.entry_points[0].workgroup_size),
         Err(PipelineConstantError::MissingValue(name)) => Err(Error::invalid(
             format!("the override `{name}` has no value"),
-            "Give it a default, as in `override size: u32 = 64;`.",
+            "Give it a default, as in `override size: u32 = 64;`. `run` also takes one from `--set`.",
         )),
         Err(error) => {
             Err(Error::invalid(error.to_string(), "Check the default of each `override`."))

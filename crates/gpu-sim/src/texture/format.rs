@@ -3,6 +3,7 @@
 use half::f16;
 use wgpu::TextureFormat as F;
 
+/// How the texels of one texture format are stored.
 #[derive(Clone, Copy, Debug)]
 pub struct Format {
     /// The width of each channel, from the lowest bits up. Absent channels have none.
@@ -24,6 +25,7 @@ enum Encoding {
 }
 
 impl Format {
+    /// `None` for compressed and planar formats, and those with both depth and stencil.
     pub fn of(format: F) -> Option<Self> {
         use Encoding::{Float, SharedExponent, Sint, Snorm, Srgb, Uint, Unorm};
         let encoding = match format {
@@ -57,6 +59,7 @@ impl Format {
         Some(Self { bits, encoding, blue_first })
     }
 
+    /// The red, green, blue and alpha words that a kernel reads from a texel.
     pub fn decode(self, bytes: &[u8]) -> [u32; 4] {
         let mut texel = match *bytes {
             [a, b, c, d] => u32::from_le_bytes([a, b, c, d]).into(),
@@ -90,7 +93,7 @@ impl Format {
         self.reorder(words)
     }
 
-    /// Not for [`Encoding::SharedExponent`], which nothing may write.
+    /// Stores a texel. Not for `Rgb9e5Ufloat`, which nothing may write.
     pub fn encode(self, words: [u32; 4], bytes: &mut [u8]) {
         let (words, mut texel) = (self.reorder(words), 0u128);
         for (channel, &bits) in self.bits.iter().enumerate().rev().filter(|&(_, &bits)| bits > 0) {

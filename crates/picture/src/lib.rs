@@ -1,0 +1,15 @@
+//! Results as pictures: PNG in and out, animations, and a preview for the terminal.
+
+mod decode;
+mod encode;
+mod preview;
+
+pub use checker::Picture;
+pub use decode::{Image, MOST_PIXELS, NotRead, read_png};
+pub use encode::{animation, png};
+pub use preview::{Ink, preview};
+
+/// The rows in a picture.
+pub fn height(picture: &Picture) -> u32 {
+    (picture.pixels.len() as u32).checked_div(picture.width).unwrap_or(0)
+}

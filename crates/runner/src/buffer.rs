@@ -1,0 +1,162 @@
+//! The bytes of a buffer or parameter block, seen as the numbers that the shader declares.
+
+use std::iter;
+
+use gpu_shader::naga::{Scalar, ScalarKind};
+use gpu_shader::{Language, Layout};
+use gpu_sim::limits::RESOURCE_BYTES;
+
+use crate::Value;
+use crate::data::Data;
+
+/// A buffer's contents.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Buffer {
+    /// Its type, in which every array has a length.
+    pub layout: Layout,
+    /// Its words, padding included.
+    pub words: Vec<u32>,
+}
+
+impl Buffer {
+    /// Zeros, with `elements` in the runtime-sized array if `declared` has one.
+    pub(crate) fn zeros(declared: &Layout, elements: usize) -> Result<Self, String> {
+        let (start, stride) = declared.runtime_array().map_or((0, 0), |(at, _, by)| (at, by));
+        let bytes = u64::from(start) + elements as u64 * u64::from(stride);
+        let bytes = bytes.max(declared.size().into());
+        if bytes > RESOURCE_BYTES {
+            let most = RESOURCE_BYTES >> 20;
+            return Err(format!("{bytes} bytes is past the limit of {most} MiB in one buffer"));
+        }
+        let layout = with_length(declared, elements as u32);
+        Ok(Self { layout, words: vec![0; bytes.div_ceil(4) as usize] })
+    }
+
+    /// The buffer that `data` fills exactly.
+    pub(crate) fn holding(
+        name: &str,
+        declared: &Layout,
+        language: Language,
+        data: &Data,
+    ) -> Result<Self, String> {
+        let (given, least) = (data.len(), count(declared));
+        let element = declared.runtime_array().map(|(_, element, _)| element);
+        let each = element.map_or(0, count);
+        let fixed = least - each;
+        if element.is_none() && given != least {
+            let name = declared.describe(language);
+            return Err(format!("{name} holds {}, but {given} were given", numbers(least)));
+        }
+        if let Some(element) = element.filter(|_| given < least || (given - fixed) % each != 0) {
+            let before =
+                if fixed > 0 { format!("{} and then ", numbers(fixed)) } else { "".into() };
+            let next = fixed + given.saturating_sub(fixed).div_ceil(each).max(1) * each;
+            return Err(format!(
+                "it holds {before}one or more {} of {} each, but {given} were given; {next} would fit",
+                element.describe(language),
+                numbers(each)
+            ));
+        }
+        if let Data::Listed(listed) = data
+            && let Some((at, line)) = &listed.doubtful
+            && matches!(element, Some(Layout::Scalar { scalar: Scalar::F32, .. }))
+        {
+            return Err(format!(
+                "line {at}: `{line}` may be two numbers, or one with a decimal comma; write a \
+                 decimal point, or put a space after the comma"
+            ));
+        }
+        let mut buffer = Self::zeros(declared, (given - fixed).checked_div(each).unwrap_or(0))?;
+        buffer.fill(0, &buffer.layout.clone(), &mut *data.numbers(name))?;
+        Ok(buffer)
+    }
+
+    /// Fills the part of the buffer that has `layout` and starts at byte `start`.
+    pub(crate) fn fill(
+        &mut self,
+        start: u32,
+        layout: &Layout,
+        number: &mut dyn FnMut(usize, ScalarKind) -> f64,
+    ) -> Result<(), String> {
+        for (index, (offset, scalar)) in scalars(layout, start).enumerate() {
+            let number = number(index, scalar.kind);
+            let value = Value::new(number, scalar.kind).map_err(|wanted| {
+                let place = index + 1;
+                format!("value {place} is {number:?}, but the shader needs {wanted}")
+            })?;
+            self.words[offset as usize / 4] = value.word;
+        }
+        Ok(())
+    }
+
+    /// Its numbers in order, with padding skipped.
+    pub fn values(&self) -> impl Iterator<Item = Value> {
+        self.values_at(0, &self.layout)
+    }
+
+    /// The numbers in the part that has `layout` and starts at byte `start`.
+    pub fn values_at<'a>(&'a self, start: u32, layout: &'a Layout) -> impl Iterator<Item = Value> {
+        let value = |(offset, scalar): (u32, Scalar)| Value {
+            kind: scalar.kind,
+            word: self.words[offset as usize / 4],
+        };
+        scalars(layout, start).map(value)
+    }
+}
+
+/// As [`Layout::scalars`], without a list of millions.
+fn scalars(layout: &Layout, start: u32) -> Box<dyn Iterator<Item = (u32, Scalar)> + '_> {
+    match *layout {
+        Layout::Scalar { scalar, .. } => Box::new(iter::once((start, scalar))),
+        Layout::Array { ref element, count, stride } => {
+            let starts = (0..count.unwrap_or(1)).map(move |i| start + i * stride);
+            match **element {
+                Layout::Scalar { scalar, .. } => Box::new(starts.map(move |at| (at, scalar))),
+                _ => Box::new(starts.flat_map(move |at| scalars(element, at))),
+            }
+        }
+        Layout::Struct { ref fields, .. } => {
+            Box::new(fields.iter().flat_map(move |f| scalars(&f.layout, start + f.offset)))
+        }
+        _ => Box::new(layout.scalars().into_iter().map(move |(at, scalar)| (start + at, scalar))),
+    }
+}
+
+/// The numbers in a type. A runtime-sized array counts as one element.
+pub(crate) fn count(layout: &Layout) -> usize {
+    match layout {
+        Layout::Array { element, count: length, .. } => {
+            length.unwrap_or(1) as usize * count(element)
+        }
+        Layout::Struct { fields, .. } => fields.iter().map(|field| count(&field.layout)).sum(),
+        _ => layout.scalars().len(),
+    }
+}
+
+/// Whether every number in a type has 32 bits.
+pub(crate) fn is_32_bit(layout: &Layout) -> bool {
+    match layout {
+        Layout::Array { element, .. } => is_32_bit(element),
+        Layout::Struct { fields, .. } => fields.iter().all(|field| is_32_bit(&field.layout)),
+        _ => layout.scalars().iter().all(|(_, scalar)| scalar.width == 4),
+    }
+}
+
+/// `1 number` or `3 numbers`.
+pub(crate) fn numbers(count: usize) -> String {
+    format!("{count} number{}", if count == 1 { "" } else { "s" })
+}
+
+fn with_length(declared: &Layout, elements: u32) -> Layout {
+    let mut layout = declared.clone();
+    match &mut layout {
+        Layout::Array { count, .. } => *count = count.or(Some(elements)),
+        Layout::Struct { fields, .. } => {
+            if let Some(last) = fields.last_mut() {
+                last.layout = with_length(&last.layout, elements);
+            }
+        }
+        _ => {}
+    }
+    layout
+}

@@ -1,0 +1,124 @@
+//! Reads a list of numbers, as typed or as saved by a spreadsheet, NumPy or a JSON writer.
+
+/// The numbers in a text.
+#[derive(Debug, Default, PartialEq)]
+pub(crate) struct Numbers {
+    pub values: Vec<f64>,
+    /// Lines of titles above the first number.
+    pub headings: usize,
+    /// The first line like `1,5`, if every line has that form or none of its comma.
+    pub doubtful: Option<(usize, String)>,
+}
+
+/// One number. A shader's suffixes and hexadecimal are allowed, and so are `true` and `false`.
+pub(crate) fn number(text: &str) -> Option<f64> {
+    if let Ok(number) = text.parse() {
+        return Some(number);
+    }
+    let text = text.trim().replace('\u{2212}', "-").to_ascii_lowercase();
+    match (text.as_str(), text.strip_prefix("0x")) {
+        ("true", _) => Some(1.0),
+        ("false", _) => Some(0.0),
+        (_, Some(hex)) => u32::from_str_radix(hex.trim_end_matches('u'), 16).ok().map(f64::from),
+        (text, _) => text.parse().ok().or_else(|| text.strip_suffix(['f', 'u', 'i'])?.parse().ok()),
+    }
+}
+
+/// A list typed on the command line.
+pub(crate) fn list(text: &str) -> Result<Vec<f64>, String> {
+    let text = text.replace(['(', ')', '[', ']'], " ");
+    let cells = cells(&text, ',');
+    let words = cells.iter().flat_map(|cell| match cell.is_empty() {
+        true => vec![""],
+        false => cell.split_whitespace().collect(),
+    });
+    words.map(|word| number(word).ok_or_else(|| not_a_number(word))).collect()
+}
+
+/// The text of a file.
+pub(crate) fn file(text: &str) -> Result<Numbers, String> {
+    let lines = (1..).zip(text.lines()).map(|(at, line)| {
+        let code = line.split('#').next().and_then(|line| line.split("//").next());
+        // A spreadsheet's `#N/A` is a cell, and no comment.
+        let is_cell = line.split('#').nth(1).is_some_and(is_spreadsheet_error);
+        (at, code.filter(|_| !is_cell).unwrap_or(line).replace(['(', ')', '[', ']'], " "))
+    });
+    let lines: Vec<_> = lines.filter(|(_, line)| !line.trim().is_empty()).collect();
+    let headings = lines.iter().take_while(|(_, line)| is_heading(line)).count();
+    let lines = &lines[headings..];
+    let has = |mark| lines.iter().any(|(_, line)| line.trim().contains(mark));
+    let spaced = lines.iter().any(|(_, line)| line.contains(",\t") || line.contains(", "));
+    let separator = [';', '\t', '|'].into_iter().find(|&mark| has(mark) && !spaced).unwrap_or(',');
+    let decimal_commas = separator != ',' && has(',');
+    let mut numbers = Numbers { headings, ..Numbers::default() };
+    for (at, line) in lines {
+        let row = cells(line, separator);
+        let alone = row.len() == 1 && !line.contains('"');
+        let words = if alone { row[0].split_whitespace().collect() } else { row };
+        for word in words {
+            let value = cell(word, decimal_commas).map_err(|why| format!("line {at}: {why}"))?;
+            numbers.values.push(value);
+        }
+    }
+    let is_pair = |line: &str| {
+        let digits = |text: &str| text.bytes().all(|byte| byte.is_ascii_digit());
+        let (whole, part) = line.split_once(',').unwrap_or((line, "0"));
+        digits(whole.trim_start_matches('-')) && !part.is_empty() && digits(part)
+    };
+    if lines.len() > 1 && lines.iter().all(|(_, line)| is_pair(line.trim_end())) {
+        numbers.doubtful = lines.iter().find(|(_, line)| line.contains(',')).cloned();
+    }
+    Ok(numbers)
+}
+
+fn is_spreadsheet_error(after_hash: &str) -> bool {
+    ["N/A", "DIV/0", "VALUE!", "REF!", "NUM!", "NAME?"].iter().any(|e| after_hash.starts_with(e))
+}
+
+/// Whether a line starts with a word, and has no cell that is a number.
+fn is_heading(line: &str) -> bool {
+    let mut cells = line.split([',', ';', '\t', '|']).map(|cell| cell.trim().trim_matches('"'));
+    let is_words = |cell: &str| {
+        let first = cell.split_whitespace().next().unwrap_or_default();
+        number(first).is_none()
+            && !first.starts_with(|c: char| c.is_numeric() || "-+.#".contains(c))
+    };
+    cells.all(is_words)
+}
+
+/// The cells of a row, without their quotes and without the empty ones at its end.
+fn cells(line: &str, separator: char) -> Vec<&str> {
+    let mut quoted = false;
+    let cells = line.split(|c| {
+        quoted ^= c == '"';
+        c == separator && !quoted
+    });
+    let mut cells: Vec<_> = cells.map(|cell| cell.trim().trim_matches('"').trim()).collect();
+    while cells.pop_if(|cell| cell.is_empty()).is_some() {}
+    cells
+}
+
+fn cell(text: &str, decimal_commas: bool) -> Result<f64, String> {
+    let in_threes = |mark: char| {
+        let (first, rest) = text.trim_start_matches('-').split_once(mark).unwrap_or_default();
+        let is_three = |group: &str| group.len() == 3 && group.bytes().all(|b| b.is_ascii_digit());
+        (1..=3).contains(&first.len()) && !first.starts_with('0') && rest.split(mark).all(is_three)
+    };
+    if in_threes(',') || (decimal_commas && in_threes('.')) {
+        return Err(format!(
+            "`{text}` may be thousands or a fraction; save numbers with a decimal point and no \
+             thousands separator"
+        ));
+    }
+    number(text).or_else(|| number(&text.replacen(',', ".", 1))).ok_or_else(|| not_a_number(text))
+}
+
+fn not_a_number(text: &str) -> String {
+    match text {
+        "" => "a value is missing between two separators; write 0 there".into(),
+        _ => {
+            let start: String = text.chars().take(40).collect();
+            format!("`{start}` is not a number; write numbers such as 3, -0.5 or 1e-3")
+        }
+    }
+}

@@ -1,0 +1,133 @@
+//! A request, compiled and with the contents of every resource.
+
+use checker::Finding;
+use checker::kernel::list;
+use gpu_core::wgpu::{AddressMode, FilterMode};
+use gpu_shader::naga::{ImageClass, StorageAccess};
+use gpu_shader::{Compiler, Kernel, Overrides, Resource, ResourceKind, Shader, Source};
+
+use crate::supply::Planner;
+use crate::{Buffer, Refusal, Request, Texture, Value, generate, numbers};
+
+/// One dispatch, ready for any device.
+#[derive(Clone, Debug)]
+pub struct Plan {
+    /// The compiled file.
+    pub shader: Shader,
+    /// The kernel to run.
+    pub kernel: Kernel,
+    /// Workgroups along each axis.
+    pub groups: [u32; 3],
+    /// Each resource that the kernel uses, or that was given.
+    pub inputs: Vec<Input>,
+    /// The buffers, textures and parameters that were made up, each with its size or value.
+    pub generated: Vec<String>,
+    /// What the reader should know of how the inputs were read.
+    pub notes: Vec<String>,
+}
+
+/// A resource, and what it holds at the start.
+#[derive(Clone, Debug)]
+pub struct Input {
+    /// What to call it: the name that it was given by, or else its own.
+    pub label: String,
+    /// The shader's declaration.
+    pub resource: Resource,
+    /// Its contents.
+    pub contents: Contents,
+}
+
+/// What a resource holds.
+#[derive(Clone, Debug)]
+pub enum Contents {
+    /// A storage buffer, a uniform buffer or push constants.
+    Buffer(Buffer),
+    /// A texture.
+    Texture(Texture),
+    /// A sampler.
+    Sampler(FilterMode, AddressMode),
+}
+
+impl Contents {
+    /// Its numbers in order.
+    pub fn values(&self) -> Box<dyn Iterator<Item = Value> + '_> {
+        match self {
+            Self::Buffer(buffer) => Box::new(buffer.values()),
+            Self::Texture(texture) => Box::new(texture.values()),
+            Self::Sampler(..) => Box::new(std::iter::empty()),
+        }
+    }
+
+    /// Its bytes.
+    pub fn bytes(&self) -> &[u8] {
+        match self {
+            Self::Buffer(buffer) => bytemuck::cast_slice(&buffer.words),
+            Self::Texture(texture) => &texture.bytes,
+            Self::Sampler(..) => &[],
+        }
+    }
+}
+
+impl Input {
+    /// Whether the kernel may change it.
+    pub fn is_writable(&self) -> bool {
+        is_writable(&self.resource)
+    }
+}
+
+pub(crate) fn is_writable(resource: &Resource) -> bool {
+    match resource.kind {
+        ResourceKind::Storage { writable, .. } => writable,
+        ResourceKind::Texture { class: ImageClass::Storage { access, .. }, .. } => {
+            access != StorageAccess::LOAD
+        }
+        _ => false,
+    }
+}
+
+impl Plan {
+    /// Compiles the shader, and reads or makes its inputs.
+    pub fn new(request: &Request, compiler: Compiler) -> Result<Self, Refusal> {
+        let named = request.sets.iter();
+        let named = named.filter_map(|(name, text)| Some((name.clone(), numbers::number(text)?)));
+        let fallback = request.generate.then_some(generate::SIDE.into());
+        let compiler = compiler.overrides(Overrides { named: named.collect(), fallback });
+        let shader = Source::read(&request.file).and_then(|source| compiler.compile(&source));
+        let shader = shader.map_err(Finding::from)?;
+        let mut notes = Vec::new();
+        let kernel = entry(&shader, request, &mut notes)?.clone();
+        crate::execute::check_limits(&kernel, request.groups)?;
+        let mut planner = Planner::new(request, &shader, &kernel);
+        let inputs = planner.inputs()?;
+        let generated = planner.generated;
+        notes.extend(planner.notes);
+        Ok(Self { shader, kernel, groups: request.groups, inputs, generated, notes })
+    }
+
+    /// The index in `inputs` of the resource that answers to `name`.
+    pub fn index_of(&self, name: &str) -> Option<usize> {
+        let variable = self.kernel.resource(name)?.variable;
+        self.inputs.iter().position(|input| input.resource.variable == variable)
+    }
+}
+
+fn entry<'a>(
+    shader: &'a Shader,
+    request: &Request,
+    notes: &mut Vec<String>,
+) -> Result<&'a Kernel, String> {
+    let names = list(shader.kernels.iter().map(|kernel| kernel.name.as_str()));
+    match (&request.entry, shader.kernels.as_slice()) {
+        (Some(name), _) => {
+            shader.kernel(name).ok_or(format!("the shader has no kernel `{name}`, only {names}"))
+        }
+        (None, [only]) => Ok(only),
+        (None, [first, ..]) if request.generate => {
+            notes.push(format!("The shader has the kernels {names}. `--entry` runs another."));
+            Ok(first)
+        }
+        (None, _) => {
+            Err(format!("the shader has the kernels {names}; choose one with --entry NAME"))
+        }
+    }
+}

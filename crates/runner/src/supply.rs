@@ -1,0 +1,235 @@
+//! Makes the contents of every resource: as given, or made up, or else says what is missing.
+
+use checker::kernel::is_read;
+use checker::{Code, Finding};
+use gpu_shader::naga::ImageClass;
+use gpu_shader::{Kernel, Resource, ResourceKind, Shader};
+use gpu_sim::limits;
+
+use crate::data::{Data, Pattern};
+use crate::names::{self, Set, flag};
+use crate::plan::is_writable;
+use crate::texture::{self, Declared};
+use crate::{Buffer, Contents, Input, Refusal, Request, buffer, generate, numbers, params};
+
+/// The most bytes in all the resources of one run.
+const TOTAL_BYTES: usize = 1 << 30;
+
+pub(crate) struct Planner<'a> {
+    request: &'a Request,
+    shader: &'a Shader,
+    kernel: &'a Kernel,
+    /// The flags that would supply what is missing.
+    missing: Vec<String>,
+    pub generated: Vec<String>,
+    pub notes: Vec<String>,
+}
+
+impl<'a> Planner<'a> {
+    pub fn new(request: &'a Request, shader: &'a Shader, kernel: &'a Kernel) -> Self {
+        Self {
+            request,
+            shader,
+            kernel,
+            missing: Vec::new(),
+            generated: Vec::new(),
+            notes: Vec::new(),
+        }
+    }
+
+    pub fn inputs(&mut self) -> Result<Vec<Input>, Refusal> {
+        let given = names::given(self.request, self.shader, self.kernel)?;
+        let sets = names::sets(self.request, self.shader, self.kernel)?;
+        let text_of = |of: &Resource| given.iter().find(|(r, _)| r.variable == of.variable);
+        let mut resources: Vec<_> = self.kernel.resources.iter().collect();
+        resources.retain(|resource| resource.used || text_of(resource).is_some());
+        // A texture that is not given takes the size of one that is.
+        resources.sort_by_key(|resource| text_of(resource).is_none());
+        let (mut inputs, mut bytes) = (Vec::new(), 0);
+        for resource in resources {
+            check_supported(resource)?;
+            let assignment = text_of(resource).map(|&(_, assignment)| assignment);
+            let label = assignment.map_or(&resource.name, |(name, _)| name).clone();
+            let text = assignment.map(|(_, text)| text.as_str());
+            let blame = |why| format!("{} {label}: {why}", flag(resource));
+            let mut contents = match resource.kind {
+                ResourceKind::Sampler { .. } => texture::sampler(&resource.name, text)
+                    .map(|(filter, edges)| Some(Contents::Sampler(filter, edges))),
+                ResourceKind::Texture { dimension, arrayed, class } => {
+                    self.texture(resource, Declared::new(dimension, arrayed, class), text, &inputs)
+                }
+                _ => self.buffer(resource, text),
+            }
+            .map_err(blame)?;
+            if let Some(Contents::Buffer(buffer)) = &mut contents {
+                let own = sets.iter().filter(|set| set.resource.variable == resource.variable);
+                self.parameters(resource, buffer, &own.collect::<Vec<_>>(), text.is_some())?;
+            }
+            bytes += contents.as_ref().map_or(0, |contents| contents.bytes().len());
+            if bytes > TOTAL_BYTES {
+                return Err(blame("all inputs together are past the limit of 1 GiB".into()).into());
+            }
+            inputs.extend(contents.map(|contents| Input {
+                label,
+                resource: resource.clone(),
+                contents,
+            }));
+        }
+        if !self.missing.is_empty() {
+            let flags = self.missing.join(" ");
+            return Err(format!(
+                "the kernel uses inputs that were not given\nAdd: {flags}\nOr add --generate, to have them made up."
+            )
+            .into());
+        }
+        inputs.sort_by_key(|input| input.resource.variable);
+        Ok(inputs)
+    }
+
+    fn buffer(
+        &mut self,
+        resource: &Resource,
+        text: Option<&str>,
+    ) -> Result<Option<Contents>, String> {
+        let (name, Some(declared)) = (&resource.name, resource.layout()) else { return Ok(None) };
+        let buffer = match (text, declared.runtime_array()) {
+            (Some(text), _) => {
+                let data = Data::parse(text)?;
+                if let Data::Listed(numbers::Numbers { headings: lines @ 1.., .. }) = data {
+                    self.notes.push(format!("`{name}`: skipped {lines} line(s) of headings."));
+                }
+                Buffer::holding(name, declared, self.shader.language, &data)?
+            }
+            (None, None) => Buffer::zeros(declared, 0)?,
+            (None, Some(_)) if self.request.generate => {
+                let invocations = self.extent().into_iter().map(u64::from).product();
+                let buffer = generate::buffer(name, declared, invocations)?;
+                let count = buffer::numbers(buffer::count(&buffer.layout));
+                self.generated.push(format!("{name} ({count})"));
+                buffer
+            }
+            (None, Some((_, element, _))) => {
+                let each = buffer::count(element);
+                let invocations: usize = self.extent().map(|side| side as usize).iter().product();
+                let count = buffer::count(declared) + each * (invocations - 1);
+                let pattern = if is_writable(resource) { "zeros" } else { "ramp" };
+                self.missing.push(format!("--buffer {name}={pattern}:{count}"));
+                return Ok(None);
+            }
+        };
+        Ok(Some(Contents::Buffer(buffer)))
+    }
+
+    /// Applies a buffer's `--set`s and, unless it was filled whole, sees to its other fields.
+    fn parameters(
+        &mut self,
+        resource: &Resource,
+        buffer: &mut Buffer,
+        sets: &[&Set],
+        filled: bool,
+    ) -> Result<(), String> {
+        let places = params::places(resource);
+        for place in places.iter().filter(|place| place.is_leaf() && !filled) {
+            let (name, end) = (place.name(), place.offset + place.layout.size());
+            let overlaps = |set: &&Set| {
+                set.place.offset < end && place.offset < set.place.offset + set.place.layout.size()
+            };
+            let read = place.field.and_then(|field| is_read(self.kernel, resource, field));
+            let padding = name.trim_start_matches('_').to_lowercase().starts_with("pad");
+            let count = buffer::count(place.layout);
+            if sets.iter().any(overlaps) || !read.unwrap_or(!padding) {
+                continue;
+            }
+            if self.request.generate {
+                buffer.fill(place.offset, place.layout, &mut *generate::parameter(place))?;
+                let values = buffer.values_at(place.offset, place.layout).map(|v| v.to_string());
+                self.generated.push(match count {
+                    ..=4 => format!("{name} = {}", values.collect::<Vec<_>>().join(",")),
+                    _ => format!("{name} ({count} numbers)"),
+                });
+            } else if !is_writable(resource) {
+                self.missing.push(match count {
+                    ..=4 => format!("--set {name}={}", vec!["1"; count].join(",")),
+                    _ => format!("--set {name}=zeros:{count}"),
+                });
+            } else if !self.notes.contains(&zeroed(resource)) && sets.is_empty() {
+                self.notes.push(zeroed(resource));
+            }
+        }
+        for Set { place, given: (name, text), .. } in sets {
+            let blame = |why| format!("--set {name}: {why}");
+            let (data, count) = (Data::parse(text).map_err(blame)?, buffer::count(place.layout));
+            if data.len() != count {
+                let declared = place.layout.describe(self.shader.language);
+                let (count, given) = (buffer::numbers(count), data.len());
+                return Err(blame(format!("{declared} holds {count}, but {given} were given")));
+            }
+            buffer.fill(place.offset, place.layout, &mut *data.numbers(name)).map_err(blame)?;
+        }
+        Ok(())
+    }
+
+    fn texture(
+        &mut self,
+        resource: &Resource,
+        declared: Declared,
+        text: Option<&str>,
+        earlier: &[Input],
+    ) -> Result<Option<Contents>, String> {
+        let (name, writable) = (&resource.name, is_writable(resource));
+        let other = earlier.iter().find_map(|input| match &input.contents {
+            Contents::Texture(texture) => Some(texture.shape.size),
+            _ => None,
+        });
+        let covered = self.extent().map(|side| side.clamp(generate::SIDE, 1024));
+        let texture = match (text, other) {
+            (Some(text), _) => declared.parse(name, text)?,
+            (None, _) if self.request.generate => {
+                let size = other.filter(|_| !self.request.textures.is_empty());
+                let size =
+                    declared.fit(size.unwrap_or([covered[0], covered[1], covered[2].min(64)]));
+                self.generated.push(format!("{name} ({})", texture::describe_size(size)));
+                declared.made(name, Pattern::Random(generate::SIDE), size)?
+            }
+            (None, Some(size)) if writable => {
+                declared.made(name, Pattern::Zeros, declared.fit(size))?
+            }
+            (None, _) => {
+                let size = texture::describe_size(declared.fit(self.extent())).replace(' ', "");
+                self.missing.push(match writable {
+                    true => format!("--texture {name}=zeros:{size}"),
+                    false => format!("--texture {name}=@FILE.png"),
+                });
+                return Ok(None);
+            }
+        };
+        Ok(Some(Contents::Texture(texture)))
+    }
+
+    /// Invocations along each axis of the dispatch.
+    fn extent(&self) -> [u32; 3] {
+        std::array::from_fn(|axis| self.request.groups[axis] * self.kernel.workgroup_size[axis])
+    }
+}
+
+fn zeroed(resource: &Resource) -> String {
+    format!("`{}` was not given, so it started as zeros.", resource.name)
+}
+
+fn check_supported(resource: &Resource) -> Result<(), Refusal> {
+    let what = match (&resource.kind, resource.layout()) {
+        (_, Some(layout)) if !buffer::is_32_bit(layout) => "holds numbers of 16 or 64 bits".into(),
+        (ResourceKind::Immediate { layout }, _) if layout.size() > limits::IMMEDIATE_BYTES => {
+            format!("is past the limit of {} bytes of push constants", limits::IMMEDIATE_BYTES)
+        }
+        (ResourceKind::Texture { class, .. }, _)
+            if class.is_multisampled() || *class == ImageClass::External =>
+        {
+            "is a multisampled or external texture, which only rendering can fill".into()
+        }
+        _ => return Ok(()),
+    };
+    let help = "Use 32-bit numbers in buffers, and plain textures.";
+    let finding = Finding::new(Code::Unsupported, format!("`{}` {what}", resource.name), help);
+    Err(finding.at(resource.location.clone(), "").into())
+}
