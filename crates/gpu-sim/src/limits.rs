@@ -21,6 +21,6 @@ pub const GROUPS_PER_AXIS: u32 = 65_535;
 /// Invocations in a dispatch.
 pub const DISPATCH_INVOCATIONS: u64 = 1 << 27;
 /// The default of [`Options::work_limit`](crate::Options::work_limit).
-pub const WORK_PER_GROUP: u64 = 600_000_000;
+pub const WORK_PER_GROUP: u64 = 450_000_000;
 /// How many times the limit of one workgroup a whole dispatch may do.
-pub const WORK_PER_DISPATCH: u64 = 50;
+pub const WORK_PER_DISPATCH: u64 = 64;

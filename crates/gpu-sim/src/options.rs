@@ -14,7 +14,7 @@ pub struct Options {
     /// Record what each dispatch wrote in [`Report::written`](crate::Report).
     pub keep_written: bool,
     /// The work that one workgroup may do before it is stopped as endless. A unit stands for
-    /// about a nanosecond of the simulator's time, but is counted, so it is the same everywhere.
+    /// one or two nanoseconds of the simulator's time, but is counted, so it is the same everywhere.
     pub work_limit: u64,
 }
 

@@ -173,6 +173,15 @@ impl<'a> Store<'a> {
         self.shadow = Shadow::new(locations, has);
     }
 
+    /// The work of reaching a new sector, which is mostly waiting for memory if the store is big.
+    pub fn miss_cost(&self) -> u64 {
+        match (self.words.len() > 1 << 15, self.shadow.is_needed()) {
+            (true, true) => 40,
+            (true, false) => 10,
+            (false, _) => 3,
+        }
+    }
+
     pub fn mark_written(&mut self, location: usize) {
         if let Some(written) = self.written.get_mut(location) {
             *written = true;

@@ -37,7 +37,7 @@ impl Tally {
         if amounts != [0; 2] {
             lanes.list().iter().for_each(|&lane| charge(lane.into(), usize::from(lane) + 1));
         }
-        lanes.list().len() as u64 * 2
+        lanes.list().len() as u64 * 4
     }
 
     pub fn steps_of(&self, lane: u16) -> u64 {

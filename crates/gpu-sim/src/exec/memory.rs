@@ -124,7 +124,7 @@ impl Machine<'_> {
             regs.set(atomic.out, lane, old);
             hits.left[i] = store.words[at];
         }
-        self.work += count as u64 * 4;
+        self.work += count as u64 * 10;
     }
 
     /// Works out each lane's address. A read out of bounds gives zeros in `out`.
@@ -221,7 +221,7 @@ impl Machine<'_> {
         let touch = &self.program.touches[id];
         let scalars = touch.scalars.len() as u64;
         self.tally.steps += scalars;
-        self.work += 30 + lanes.list().len() as u64 * (1 + scalars);
+        self.work += 55 + lanes.list().len() as u64 * (1 + scalars);
         if let Root::Global(global) = touch.place.root {
             self.count(id, global, &hits);
             self.find_races(id, global, &mut hits);
@@ -239,12 +239,15 @@ impl Machine<'_> {
         let (scalars, count) = (touch.scalars.len() as u64, hits.lanes.len() as u64);
         match touch.place.space() {
             Space::Workgroup => {
-                counters.bank_conflicts +=
-                    counters::bank_conflicts(&hits.lanes, &hits.addresses, words);
+                let turns = counters::bank_conflicts(&hits.lanes, &hits.addresses, words);
+                counters.bank_conflicts += turns;
+                self.work += turns.min(count) * 10;
             }
             Space::Storage => {
-                counters.transactions +=
-                    counters::transactions(&hits.lanes, &hits.addresses, words);
+                let sectors = counters::transactions(&hits.lanes, &hits.addresses, words);
+                counters.transactions += sectors;
+                self.work +=
+                    sectors.saturating_sub(1) * self.stores[self.bound[global].store].miss_cost();
                 self.tally.accesses += scalars;
                 match self.classes[id] {
                     Class::Read => counters.storage_reads += count * scalars,

@@ -98,9 +98,9 @@ pub fn dispatch(
         work: 0,
         last_loop: None,
     };
-    let outcome = machine.run_groups(groups);
+    machine.run_groups(groups);
     machine.finish();
-    outcome
+    Ok(())
 }
 
 /// Returns the number of workgroups.
@@ -128,7 +128,7 @@ fn unflatten(index: u64, size: [u32; 3]) -> [u32; 3] {
 }
 
 impl Machine<'_> {
-    fn run_groups(&mut self, groups: u64) -> Result<(), Refusal> {
+    fn run_groups(&mut self, groups: u64) {
         let lanes = self.regs.lanes;
         let width = match self.options.order {
             Order::LockStep | Order::GroupsReversed => lanes,
@@ -149,10 +149,7 @@ impl Machine<'_> {
             // Past the limit, or plainly going to be: there is no point in making anyone wait.
             let doomed = self.work / 2 > limit && self.work / ordinal > total / groups * 4;
             if self.work > total || doomed {
-                let Some(site) = self.last_loop else {
-                    return Err(format!("a dispatch of more than {total} units of work").into());
-                };
-                self.step_limit(site, 0, self.report.counters.steps);
+                self.out_of_work(None, 0, self.report.counters.steps);
                 break;
             }
             self.start_group(ordinal, &moving);
@@ -162,7 +159,6 @@ impl Machine<'_> {
                 break;
             }
         }
-        Ok(())
     }
 
     /// Fills the fixed registers, and returns those that follow the workgroup: each with its
@@ -281,11 +277,16 @@ impl Machine<'_> {
         self.phase = self.phase.saturating_add(1);
     }
 
-    fn step_limit(&mut self, site: Site, lane: u16, steps: u64) {
-        self.note(findings::Key::StepLimit, |this| Fault::StepLimit {
-            site,
-            invocation: this.invocation(this.ordinal, lane),
-            steps,
+    /// `site` is the running loop, if there is one.
+    fn out_of_work(&mut self, site: Option<Site>, lane: u16, steps: u64) {
+        self.note(findings::Key::StepLimit, |this| match site.or(this.last_loop) {
+            Some(site) => {
+                Fault::StepLimit { site, invocation: this.invocation(this.ordinal, lane), steps }
+            }
+            None => Fault::Unsupported {
+                what: format!("a dispatch of more than {} units of work", this.work),
+                site: None,
+            },
         });
     }
 

@@ -44,17 +44,17 @@ pub struct Clock {
 }
 
 impl Clock {
-    #[inline]
+    #[inline(always)]
     pub fn record(&self, lane: u16, touch: TouchId) -> Record {
         self.now | u64::from(lane) << LANE_SHIFT | touch as u64
     }
 
-    #[inline]
+    #[inline(always)]
     fn is_foreign(&self, record: Record) -> bool {
         record.wrapping_sub(1) < self.foreign
     }
 
-    #[inline]
+    #[inline(always)]
     fn concurrent(&self, earlier: Record, this: Record) -> bool {
         if earlier < self.ordered {
             return self.is_foreign(earlier);
@@ -68,14 +68,24 @@ impl Clock {
     }
 
     /// False if subgroups make no difference.
-    #[inline]
+    #[inline(always)]
     fn same_subgroup(&self, a: Record, b: Record) -> bool {
         !self.subgroups.is_empty() && self.subgroup(a) == self.subgroup(b)
     }
 
+    /// One of a location's two records that is concurrent with this access.
+    #[inline(always)]
+    fn rival(&self, records: &[[Record; 2]], at: usize, this: Record) -> Option<Record> {
+        let &[first, second] = records.get(at)?;
+        if self.concurrent(first, this) {
+            return Some(first);
+        }
+        self.concurrent(second, this).then_some(second)
+    }
+
     /// Keeps enough of a location's readers that any later write is concurrent with one of them if
     /// it is with any reader: one from an earlier workgroup, or else two lanes of this one.
-    #[inline]
+    #[inline(always)]
     fn join(&self, [first, second]: &mut [Record; 2], this: Record) {
         if !self.concurrent(*first, this) {
             *first = this;
@@ -195,19 +205,20 @@ impl Shadow {
         at: usize,
         this: Record,
     ) -> Option<Record> {
-        let among = |records: &[[Record; 2]]| {
-            let &[first, second] = records.get(at)?;
-            [first, second].into_iter().find(|&record| clock.concurrent(record, this))
-        };
         let writer = self.writers.get(at).copied().filter(|&w| clock.concurrent(w, this));
         let (rival, peers) = match class {
-            Class::Read => (writer.or_else(|| among(&self.atomic_writers)), &mut self.readers),
+            Class::Read => {
+                (writer.or(clock.rival(&self.atomic_writers, at, this)), &mut self.readers)
+            }
             Class::AtomicRead => (writer, &mut self.atomic_readers),
-            Class::AtomicWrite => (among(&self.readers).or(writer), &mut self.atomic_writers),
+            Class::AtomicWrite => {
+                (clock.rival(&self.readers, at, this).or(writer), &mut self.atomic_writers)
+            }
             Class::Write => {
                 self.writers[at] = this;
-                let reader = among(&self.readers).or_else(|| among(&self.atomic_readers));
-                return reader.or(writer).or_else(|| among(&self.atomic_writers));
+                let reader = clock.rival(&self.readers, at, this);
+                let reader = reader.or(clock.rival(&self.atomic_readers, at, this));
+                return reader.or(writer).or(clock.rival(&self.atomic_writers, at, this));
             }
         };
         if let Some(peers) = peers.get_mut(at) {

@@ -70,6 +70,11 @@ impl Machine<'_> {
         strand.barrier = None;
         self.work += 20;
         while let Some(op) = ops.get(strand.next) {
+            if self.work > deadline {
+                let alone = strand.all.len() < self.regs.lanes;
+                self.give_up(strand, if alone { resumed } else { started });
+                return Err(Stopped);
+            }
             strand.next += 1;
             let lanes = &strand.lanes;
             if self.doubts.any() {
@@ -79,7 +84,7 @@ impl Machine<'_> {
                 Op::Map(ref map) => {
                     (map.kernel.run)(map, &self.regs, lanes);
                     self.tally.steps += 1;
-                    self.work += 4 + lanes.width() * u64::from(map.kernel.cost) / 8;
+                    self.work += 7 + lanes.width() * u64::from(map.kernel.cost) / 8;
                 }
                 Op::Copy(ref copy) => self.copy(copy, lanes),
                 Op::Control { action, slot, skip } => {
@@ -96,12 +101,7 @@ impl Machine<'_> {
                     }
                     this.iterations += 1;
                     self.tally.steps += 1;
-                    self.work += 4;
-                    if self.work > deadline {
-                        let alone = strand.all.len() < self.regs.lanes;
-                        self.give_up(strand, if alone { resumed } else { started });
-                        return Err(Stopped);
-                    }
+                    self.work += 6;
                     strand.next = top;
                 }
                 Op::Barrier(..) => {
@@ -132,13 +132,22 @@ impl Machine<'_> {
 
     /// Blames the innermost loop that has been running for most of the time, since a short loop
     /// inside an endless one is innocent.
+    #[cold]
     fn give_up(&mut self, strand: &Strand, since: u64) {
-        let running = || strand.loops.iter().filter(|this| this.iterations > 0);
-        let guilty = running().rfind(|this| self.work - this.started >= (self.work - since) / 2);
-        let site = guilty.or(running().next()).map(|this| this.site);
-        let lane = strand.lanes.list()[0];
+        let running = || strand.loops.iter().enumerate().filter(|(_, this)| this.iterations > 0);
+        let guilty =
+            running().rfind(|(_, this)| self.work - this.started >= (self.work - since) / 2);
+        let (slot, site) =
+            guilty.or(running().next()).map(|(slot, this)| (slot, this.site)).unzip();
+        // If no lane is active at this moment, some are parked further inside the loop.
+        let parked = |lane: &usize| {
+            strand.parked[slot.map_or(0, |slot| slot + 1)..].iter().any(|mask| mask.contains(*lane))
+        };
+        let inside =
+            strand.all.clone().find(|lane| strand.lanes.mask().contains(*lane) || parked(lane));
+        let lane = inside.unwrap_or(strand.all.start) as u16;
         self.tally.settle(&strand.lanes);
-        self.step_limit(site.unwrap_or_default(), lane, self.tally.steps_of(lane));
+        self.out_of_work(site, lane, self.tally.steps_of(lane));
     }
 
     fn copy(&mut self, copy: &Move, lanes: &Lanes) {
@@ -157,12 +166,12 @@ impl Machine<'_> {
             }
         }
         let each = if one_by_one { lanes.list().len() / 2 } else { span.len() / 8 };
-        self.work += 2 + copy.count as u64 * (2 + each as u64);
+        self.work += 5 + copy.count as u64 * (3 + each as u64);
     }
 
     fn control(&mut self, strand: &mut Strand, action: Action, slot: usize) {
         let (lanes, parked) = (&strand.lanes, &mut strand.parked[slot]);
-        self.work += 5;
+        self.work += 9;
         let active = match action {
             Action::Split { condition, keep } => {
                 self.tally.steps += 1;

@@ -1,6 +1,4 @@
 //! The built-in functions that work component by component, and those that pack and unpack.
-//!
-//! Transcendental functions come from the `libm` crate, so they are the same on every platform.
 
 use half::f16;
 use naga::ScalarKind::{self, Float, Sint};
@@ -11,7 +9,7 @@ use crate::program::Reg;
 use crate::program::kernel::{Kernel, kernel};
 
 /// The cost of a call to the maths library.
-const SLOW: u16 = 80;
+const SLOW: u16 = 120;
 
 fn saturate(a: f32) -> f32 {
     clamp(a, 0.0, 1.0)
@@ -20,6 +18,20 @@ fn saturate(a: f32) -> f32 {
 /// Unlike `f32::clamp`, this accepts bounds in the wrong order, and turns NaN into a bound.
 fn clamp(a: f32, low: f32, high: f32) -> f32 {
     a.max(low).min(high)
+}
+
+/// An `f64` holds every such product exactly, so the only rounding is the last.
+fn ldexp(a: f32, exponent: i32) -> f32 {
+    let power = f64::from_bits(((1023 + exponent.clamp(-400, 400)) as u64) << 52);
+    (f64::from(a) * power) as f32
+}
+
+fn frexp(a: f32) -> (f32, i32) {
+    if a == 0.0 || !a.is_finite() {
+        return (a, 0);
+    }
+    let exponent = (f64::from(a.abs()).to_bits() >> 52) as i32 - 1022;
+    (ldexp(a, -exponent), exponent)
 }
 
 /// The bits from `offset` up, `count` of them or as many as there are.
@@ -37,7 +49,7 @@ fn extract_signed(a: i32, offset: u32, count: u32) -> i32 {
 fn componentwise(function: M, kind: ScalarKind) -> Option<Kernel> {
     macro_rules! slow {
         ($name:ident) => {
-            kernel!(|a: f32| libm::$name(a)).cost(SLOW)
+            kernel!(|a: f32| a.$name()).cost(SLOW)
         };
     }
     Some(match (function, kind) {
@@ -56,34 +68,35 @@ fn componentwise(function: M, kind: ScalarKind) -> Option<Kernel> {
         (M::Saturate, _) => kernel!(|a: f32| saturate(a)),
         (M::Sign, Float) => kernel!(|a: f32| f32::from(a > 0.0) - f32::from(a < 0.0)),
         (M::Sign, _) => kernel!(|a: i32| a.signum()),
-        (M::Cos, _) => slow!(cosf),
-        (M::Cosh, _) => slow!(coshf),
-        (M::Sin, _) => slow!(sinf),
-        (M::Sinh, _) => slow!(sinhf),
-        (M::Tan, _) => slow!(tanf),
-        (M::Tanh, _) => slow!(tanhf),
-        (M::Acos, _) => slow!(acosf),
-        (M::Asin, _) => slow!(asinf),
-        (M::Atan, _) => slow!(atanf),
-        (M::Asinh, _) => slow!(asinhf),
-        (M::Acosh, _) => slow!(acoshf),
-        (M::Atanh, _) => slow!(atanhf),
-        (M::Exp, _) => slow!(expf),
-        (M::Exp2, _) => slow!(exp2f),
-        (M::Log, _) => slow!(logf),
-        (M::Log2, _) => slow!(log2f),
-        (M::Atan2, _) => kernel!(|a: f32, b: f32| libm::atan2f(a, b)).cost(SLOW),
+        (M::Cos, _) => slow!(cos),
+        (M::Cosh, _) => slow!(cosh),
+        (M::Sin, _) => slow!(sin),
+        (M::Sinh, _) => slow!(sinh),
+        (M::Tan, _) => slow!(tan),
+        (M::Tanh, _) => slow!(tanh),
+        (M::Acos, _) => slow!(acos),
+        (M::Asin, _) => slow!(asin),
+        (M::Atan, _) => slow!(atan),
+        (M::Asinh, _) => slow!(asinh),
+        (M::Acosh, _) => slow!(acosh),
+        (M::Atanh, _) => slow!(atanh),
+        (M::Exp, _) => slow!(exp),
+        (M::Exp2, _) => slow!(exp2),
+        (M::Log, _) => slow!(ln),
+        (M::Log2, _) => slow!(log2),
+        (M::Atan2, _) => kernel!(|a: f32, b: f32| a.atan2(b)).cost(SLOW),
         // GPUs compute exp2(b * log2(a)), so a negative base gives NaN even when it is squared.
-        (M::Pow, _) => kernel!(|a: f32, b: f32| if a < 0.0 { f32::NAN } else { libm::powf(a, b) })
-            .cost(3 * SLOW),
-        (M::Ldexp, _) => kernel!(|a: f32, b: i32| libm::ldexpf(a, b)).cost(20),
+        (M::Pow, _) => {
+            kernel!(|a: f32, b: f32| if a < 0.0 { f32::NAN } else { a.powf(b) }).cost(SLOW)
+        }
+        (M::Ldexp, _) => kernel!(|a: f32, b: i32| ldexp(a, b)).cost(20),
         (M::Radians, _) => kernel!(|a: f32| a.to_radians()),
         (M::Degrees, _) => kernel!(|a: f32| a.to_degrees()),
-        (M::Ceil, _) => kernel!(|a: f32| a.ceil()).cost(16),
-        (M::Floor, _) => kernel!(|a: f32| a.floor()).cost(16),
-        (M::Round, _) => kernel!(|a: f32| a.round_ties_even()).cost(16),
-        (M::Fract, _) => kernel!(|a: f32| a - a.floor()).cost(16),
-        (M::Trunc, _) => kernel!(|a: f32| a.trunc()).cost(16),
+        (M::Ceil, _) => kernel!(|a: f32| a.ceil()).cost(32),
+        (M::Floor, _) => kernel!(|a: f32| a.floor()).cost(32),
+        (M::Round, _) => kernel!(|a: f32| a.round_ties_even()).cost(32),
+        (M::Fract, _) => kernel!(|a: f32| a - a.floor()).cost(32),
+        (M::Trunc, _) => kernel!(|a: f32| a.trunc()).cost(32),
         (M::Sqrt, _) => kernel!(|a: f32| a.sqrt()).cost(3),
         (M::InverseSqrt, _) => kernel!(|a: f32| 1.0 / a.sqrt()).cost(4),
         (M::Fma, _) => {
@@ -198,9 +211,7 @@ impl Lowerer<'_> {
             |kernels: [Kernel; 2]| kernels.map(|k| code.zip(k.cost(20), args)).concat().into();
         Ok(match function {
             M::Modf => pair([kernel!(|a: f32| a - a.trunc()), kernel!(|a: f32| a.trunc())]),
-            M::Frexp => {
-                pair([kernel!(|a: f32| libm::frexpf(a).0), kernel!(|a: f32| libm::frexpf(a).1)])
-            }
+            M::Frexp => pair([kernel!(|a: f32| frexp(a).0), kernel!(|a: f32| frexp(a).1)]),
             M::InsertBits => {
                 let mask = code.zip(kernel!(|at: u32, n: u32| field(at, n)).cost(6), &args[2..]);
                 let new =

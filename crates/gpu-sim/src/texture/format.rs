@@ -87,7 +87,7 @@ impl Format {
             };
         }
         if self.encoding == Encoding::SharedExponent {
-            let [red, green, blue, _] = words.map(|m| libm::ldexpf(m as f32, words[3] as i32 - 24));
+            let [red, green, blue, _] = words.map(|m| m as f32 * 2f32.powi(words[3] as i32 - 24));
             return [red, green, blue, 1.0].map(f32::to_bits);
         }
         self.reorder(words)
@@ -141,13 +141,13 @@ impl Format {
 fn srgb_to_linear(value: f32) -> f32 {
     match value <= 0.04045 {
         true => value / 12.92,
-        false => libm::powf((value + 0.055) / 1.055, 2.4),
+        false => ((value + 0.055) / 1.055).powf(2.4),
     }
 }
 
 fn linear_to_srgb(value: f32) -> f32 {
     match value <= 0.003_130_8 {
         true => value * 12.92,
-        false => 1.055 * libm::powf(value, 1.0 / 2.4) - 0.055,
+        false => 1.055 * value.powf(1.0 / 2.4) - 0.055,
     }
 }

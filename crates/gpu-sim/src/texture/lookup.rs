@@ -40,7 +40,7 @@ impl<Read: FnMut(usize) -> [u32; 4]> Lookup<'_, Read> {
             }
             (0..3).map(|i| change[i] * size[i] as f32).map(|d| d * d).sum::<f32>()
         };
-        libm::log2f(square(gradients[0]).max(square(gradients[1]))) / 2.0
+        square(gradients[0]).max(square(gradients[1])).log2() / 2.0
     }
 
     pub fn filter(&mut self, level: f32) -> [u32; 4] {

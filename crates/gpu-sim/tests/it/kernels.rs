@@ -48,7 +48,7 @@ fn check(gpu: &Gpu, source: &str) -> Result<(), String> {
         gpu.handle.set_options(Options {
             order,
             rules,
-            work_limit: 20_000_000,
+            work_limit: 4_000_000,
             ..Options::default()
         });
         gpu.run_pipeline(&pipeline, groups, &buffers)

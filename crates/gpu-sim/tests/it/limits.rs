@@ -103,3 +103,24 @@ fn heavy_kernels_end() {
         assert_eq!(gpu.run(&kernel("", size, body), groups, &[&y]).1.findings, [], "{body}");
     }
 }
+
+#[test]
+fn the_manual_states_the_limits_in_force() {
+    use gpu_sim::limits::*;
+    let manual = include_str!("../../../../docs/simulator.md").replace(',', "");
+    let stated = [
+        format!("inlined | {OPERATIONS} |"),
+        format!("| {NESTING} levels |"),
+        format!("value | {} KiB |", PRIVATE_BYTES >> 10),
+        format!("workgroup | {} MiB |", REGISTER_BYTES >> 20),
+        format!("memory | {} KiB |", WORKGROUP_BYTES >> 10),
+        format!("workgroup | {WORKGROUP_INVOCATIONS} |"),
+        format!("axis | {GROUPS_PER_AXIS} |"),
+        format!("dispatch | {DISPATCH_INVOCATIONS} |"),
+        format!("texture | {} MiB |", RESOURCE_BYTES >> 20),
+        format!("| {IMMEDIATE_BYTES} bytes |"),
+        format!("{WORK_PER_GROUP} units"),
+        format!("{WORK_PER_DISPATCH} times as much"),
+    ];
+    stated.iter().for_each(|text| assert!(manual.contains(text), "{text}"));
+}

@@ -279,6 +279,8 @@ fn corner_cases_are_those_of_the_specification() {
         ("u32(i32(1e20 + f32(zero)))", 2_147_483_520),
         ("u32(f32(zero) - 3.0)", 0),
         ("u32(extractBits(-16, 4u + zero, 40u + zero))", u32::MAX),
+        ("u32(frexp(f32(zero)).exp)", 0),
+        ("u32(ldexp(0x1p-120 + f32(zero), 123))", 8),
         ("firstLeadingBit(zero)", u32::MAX),
     ];
     let stores = cases.iter().enumerate().map(|(i, (text, _))| format!("y[{i}] = {text};"));

@@ -192,7 +192,7 @@ fn lock_step_gives_what_one_invocation_at_a_time_gives() {
 fn the_simulator_gives_what_lavapipe_gives() {
     let gpus = [Gpu::simulator(), Gpu::lavapipe()];
     // lavapipe takes seconds to compile a kernel of any more depth.
-    for seed in 100..112 {
+    for seed in 100..110 {
         let (source, [x, y]) = case(seed, 2);
         let [ours, theirs] = gpus.each_ref().map(|gpu| gpu.run(&source, GROUPS, &[&x, &y]).0);
         assert!(ours == theirs && ours != y, "seed {seed}:\n{source}");

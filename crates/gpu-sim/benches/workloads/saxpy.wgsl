@@ -1,0 +1,9 @@
+@group(0) @binding(0) var<storage, read> x: array<f32>;
+@group(0) @binding(1) var<storage, read_write> y: array<f32>;
+
+@compute @workgroup_size(256)
+fn main(@builtin(global_invocation_id) id: vec3u) {
+    if id.x < arrayLength(&x) {
+        y[id.x] = 2.0 * x[id.x] + 1.0;
+    }
+}
