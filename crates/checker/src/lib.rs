@@ -20,7 +20,7 @@ pub mod text;
 mod verdict;
 pub mod wire;
 
-pub use case::{Case, Counter, Item, Mistake, Picture, Rng, Step, unwritten};
+pub use case::{Case, Counter, Item, Mistake, Picture, Rng, Step, grid, texel, unwritten};
 pub use check::{Checker, Seed, Settings};
 pub use course::{Course, Lesson, UnknownName, nearest};
 pub use devices::{Device, NoDevice};

@@ -14,6 +14,8 @@ pub struct Kernel {
     pipeline: wgpu::ComputePipeline,
     layouts: Vec<wgpu::BindGroupLayout>,
     shader: gpu_shader::Kernel,
+    /// The group and binding of each resource that only the file's other entry points use.
+    unused: Vec<(u32, u32)>,
 }
 
 /// The resources for one kernel: a wgpu bind group for each `@group`.
@@ -36,7 +38,13 @@ impl Gpu {
         self.entry_point(&Source::read(path.as_ref())?, None)
     }
 
-    /// Reads a shader file and compiles the entry point called `name`.
+    /// Compiles the entry point called `name` in WGSL text, as [`Gpu::kernel_named`] does.
+    pub fn kernel_entry(&self, wgsl: &str, name: &str) -> Result<Kernel> {
+        self.entry_point(&Source::new("kernel.wgsl", Language::Wgsl, wgsl), Some(name))
+    }
+
+    /// Reads a shader file and compiles the entry point called `name`. It needs only the bindings
+    /// that it uses, and ignores what it is given for the file's others.
     pub fn kernel_named(&self, path: impl AsRef<Path>, name: &str) -> Result<Kernel> {
         self.entry_point(&Source::read(path.as_ref())?, Some(name))
     }
@@ -48,7 +56,14 @@ impl Gpu {
             None => kernels.first().filter(|_| kernels.len() == 1),
         };
         let names = || kernels.iter().map(|kernel| kernel.name.clone()).collect();
-        self.pipeline(chosen.ok_or_else(|| Error::EntryPoint(names()))?.clone())
+        let mut shader = chosen.ok_or_else(|| Error::EntryPoint(names()))?.clone();
+        let mut unused = Vec::new();
+        shader.resources.retain(|resource| {
+            let spare = resource.binding.filter(|_| name.is_some() && !resource.used);
+            unused.extend(spare.map(|place| (place.group, place.binding)));
+            spare.is_none()
+        });
+        Ok(Kernel { unused, ..self.pipeline(shader)? })
     }
 
     /// Builds the pipeline for a parsed kernel. Its layout has every resource in the kernel's
@@ -82,7 +97,7 @@ impl Gpu {
             });
             (layouts, pipeline)
         })?;
-        Ok(Kernel { gpu: self.clone(), pipeline, layouts, shader })
+        Ok(Kernel { gpu: self.clone(), pipeline, layouts, shader, unused: Vec::new() })
     }
 }
 
@@ -105,7 +120,9 @@ impl Kernel {
                     return Err(Error::Unbound { name, binding, caller: Location::caller() });
                 }
             }
-            let entries = given.iter().map(|(binding, item)| wgpu::BindGroupEntry {
+            let used =
+                given.iter().filter(|(binding, _)| !self.unused.contains(&(group, *binding)));
+            let entries = used.map(|(binding, item)| wgpu::BindGroupEntry {
                 binding: *binding,
                 resource: item.resource(),
             });

@@ -13,8 +13,20 @@ const LOOKS_TO_COMPLETE: u32 = 3;
 #[derive(Clone, Debug, Default)]
 pub struct Handle(Arc<Mutex<State>>);
 
+/// What a program has had the device make so far, whether or not it still exists.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Made {
+    /// Compute pipelines.
+    pub pipelines: u64,
+    /// Buffers that a kernel can bind or the host can read. wgpu's own upload buffers are neither.
+    pub buffers: u64,
+    /// The bytes in those that the host can read.
+    pub readable_bytes: u64,
+}
+
 #[derive(Debug, Default)]
 struct State {
+    made: Made,
     options: Options,
     reports: Vec<Report>,
     timelines: Vec<Timeline>,
@@ -53,6 +65,15 @@ impl Handle {
     pub fn pending(&self) -> bool {
         let state = self.state();
         state.timelines.iter().any(|t| !t.in_flight.is_empty())
+    }
+
+    /// What the program has had the device make so far.
+    pub fn made(&self) -> Made {
+        self.state().made
+    }
+
+    pub(crate) fn note_made(&self, change: impl FnOnce(&mut Made)) {
+        change(&mut self.state().made);
     }
 
     pub(crate) fn report(&self, report: Report) {

@@ -60,7 +60,7 @@ mod resource;
 mod texture;
 
 pub use backend::adapter;
-pub use handle::Handle;
+pub use handle::{Handle, Made};
 pub use options::{Options, Order, Rules};
 pub use report::{
     Access, AccessKind, Counters, Declaration, Event, Fault, Finding, Invocation, Report, Site,

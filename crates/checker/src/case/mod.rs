@@ -15,6 +15,7 @@
 
 mod budget;
 mod data;
+mod grid;
 mod random;
 mod slot;
 mod step;
@@ -22,6 +23,7 @@ mod step;
 pub use budget::{Budget, Counter};
 pub use data::{Data, Item, Number, Part, parts_at, print_float, unwritten};
 use gpu_core::{TextureShape, wgpu};
+pub use grid::{grid, texel};
 pub use random::Rng;
 pub use slot::{Form, Role, Slot};
 pub use step::{Grid, Step};
@@ -121,6 +123,11 @@ impl Case {
     /// Makes the last resource a texture. Its items are the texels: `[u8; 4]` for `Rgba8Unorm`.
     pub fn texture(self, shape: TextureShape) -> Self {
         self.refine(|slot| slot.form = Form::Texture(shape)).width(shape.size[0])
+    }
+
+    /// Makes the last resource a flat `Rgba8Unorm` texture, whose items are `[u8; 4]`.
+    pub fn image(self, width: u32, height: u32) -> Self {
+        self.texture(TextureShape::flat(width, height, wgpu::TextureFormat::Rgba8Unorm))
     }
 
     /// Makes the last resource a grid with `width` items in a row, in reports and pictures.

@@ -3,7 +3,7 @@
 use host_harness::protocol::{Cause, Failure};
 use sandbox::End;
 
-use super::AnswerText;
+use super::{AnswerText, wgpu_errors};
 use crate::{Code, Finding, Mistake};
 
 const MESSAGE_CHARS: usize = 1500;
@@ -64,6 +64,10 @@ pub(super) fn describe(failure: &Failure, answer: &AnswerText) -> Finding {
             let help = "The device is at fault, not your answer. `--device sim` does without it.";
             Finding::new(Code::NotJudged, text, help)
         }
+    };
+    let finding = match wgpu_errors::mistake(&failure.message) {
+        Some(mistake) => finding.caused_by(mistake),
+        None => finding,
     };
     finding.at(failure.line.and_then(|line| answer.line(line)), "")
 }

@@ -5,6 +5,7 @@ mod failure;
 mod libraries;
 mod rustc;
 mod text;
+mod wgpu_errors;
 
 use std::io::Read;
 use std::path::{Path, PathBuf};

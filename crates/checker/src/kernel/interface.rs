@@ -186,8 +186,20 @@ fn check_texture(
         return Ok(());
     }
     let format = format!("{:?}", shape.format).to_lowercase();
+    let declared = match class {
+        ImageClass::Storage { format, .. } if !fits => {
+            format!("with the format {format:?}").to_lowercase()
+        }
+        ImageClass::Sampled { kind, multi: false } if !fits => {
+            format!("with {kind:?} texels").to_lowercase()
+        }
+        _ => "as another kind of texture".to_owned(),
+    };
     Err(Box::new(mismatch(
-        format!("`{}` is declared as another kind of texture than the task's", slot.name),
-        format!("Its dimension is {:?} and its format is {format}.", shape.dimension),
+        format!("`{}` is declared {declared}, but the task's is {format}", slot.name),
+        format!(
+            "Declare it as the lesson's page does: its dimension is {:?} and its format {format}.",
+            shape.dimension
+        ),
     )))
 }

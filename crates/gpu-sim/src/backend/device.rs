@@ -52,6 +52,12 @@ impl hal::Device for Device {
 
     unsafe fn create_buffer(&self, desc: &hal::BufferDescriptor) -> DeviceResult<(Memory, u64)> {
         let memory = Memory::new(desc.size).ok_or(hal::DeviceError::OutOfMemory)?;
+        let readable = desc.usage.contains(wgpu::BufferUses::MAP_READ);
+        let storage = desc.usage.contains(wgpu::BufferUses::STORAGE_READ_WRITE);
+        self.handle.note_made(|made| {
+            made.buffers += u64::from(readable || storage);
+            made.readable_bytes += if readable { desc.size } else { 0 };
+        });
         Ok((memory, desc.size))
     }
 
@@ -181,6 +187,7 @@ impl hal::Device for Device {
         &self,
         desc: &hal::ComputePipelineDescriptor<Nothing, ShaderModule, Nothing>,
     ) -> Result<ComputePipeline, hal::PipelineError> {
+        self.handle.note_made(|made| made.pipelines += 1);
         let pipeline = Pipeline::new(&desc.stage.module.0, desc.label.unwrap_or_default());
         Ok(ComputePipeline(Arc::new(pipeline)))
     }

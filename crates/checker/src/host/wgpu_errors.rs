@@ -1,0 +1,84 @@
+//! Names the mistake behind the errors of wgpu that a beginner meets most.
+
+use crate::Mistake;
+
+/// Phrases of wgpu's messages, each with its usual cause.
+const KNOWN: [(&[&str], Mistake); 9] = [
+    (
+        &["do not contain required usage flags"],
+        Mistake {
+            name: "a usage flag is missing",
+            fix: "A buffer or texture can do only what it was created for. Add the flag that wgpu \
+                  names to its `usage`: writing to it needs COPY_DST, and copying from it COPY_SRC.",
+        },
+    ),
+    (
+        &["`MAP` usage can only be combined"],
+        Mistake {
+            name: "a buffer is both for the kernel and for mapping",
+            fix: "MAP_READ goes with COPY_DST and nothing else. Copy the result into a second, \
+                  staging buffer, and map that.",
+        },
+    ),
+    (
+        &["Buffer is not mapped", "Buffer map is pending"],
+        Mistake {
+            name: "it reads before the mapping is ready",
+            fix: "`map_async` only asks. Call it after the submit, then wait with \
+                  `device.poll(wgpu::PollType::wait_indefinitely())?`, and then read.",
+        },
+    ),
+    (
+        &["is still mapped", "Buffer is already mapped"],
+        Mistake {
+            name: "a buffer is still mapped",
+            fix: "The device cannot use a buffer while the CPU has it. Map only after the submit. \
+                  When you have read it, drop the view and call `unmap()`.",
+        },
+    ),
+    (
+        &["has been destroyed"],
+        Mistake {
+            name: "it destroys what is still in use",
+            fix: "`destroy()` frees the memory for everyone who holds the resource. Leave that to \
+                  its owner: it is freed anyway when the last handle is dropped.",
+        },
+    ),
+    (
+        &["binding size is zero", "less than buffer size 0"],
+        Mistake {
+            name: "an empty buffer is bound",
+            fix: "wgpu cannot bind 0 bytes. Give the buffer room for at least one element.",
+        },
+    ),
+    (
+        &["Bytes per row"],
+        Mistake {
+            name: "the rows of the copy are not 256-byte aligned",
+            fix: "Round `bytes_per_row` up to a multiple of 256, make the buffer that large for \
+                  each row, and cut the padding off after reading.",
+        },
+    ),
+    (
+        &["COPY_BUFFER_ALIGNMENT", "multiple of 8", "MAP_ALIGNMENT"],
+        Mistake {
+            name: "an offset or size is not aligned",
+            fix: "Offsets and sizes count bytes, not elements: multiply by the element's size. A \
+                  copy takes multiples of 4, and a mapping must start at a multiple of 8.",
+        },
+    ),
+    (
+        &["conflicting usages"],
+        Mistake {
+            name: "one buffer has two roles in a dispatch",
+            fix: "A buffer that a dispatch may write cannot also be its read-only input or its \
+                  group counts. Give each role a buffer of its own.",
+        },
+    ),
+];
+
+/// The mistake that `message` points to, if it is a known one.
+pub(super) fn mistake(message: &str) -> Option<Mistake> {
+    let known = KNOWN.iter().find(|(phrases, _)| phrases.iter().any(|p| message.contains(p)));
+    known.map(|&(_, mistake)| mistake)
+}

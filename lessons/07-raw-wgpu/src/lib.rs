@@ -1,0 +1,20 @@
+//! Lesson 7: the cases, CPU references and hints of `affine`, `raw-host` and `ranges-host`.
+
+use checker::Lesson;
+
+mod affine;
+mod ranges;
+mod raw;
+
+#[cfg(rust_analyzer)]
+#[path = "../../../exercises/07-raw-wgpu/ranges-host.rs"]
+mod ranges_host;
+#[cfg(rust_analyzer)]
+#[path = "../../../exercises/07-raw-wgpu/raw-host.rs"]
+mod raw_host;
+
+/// The lesson.
+pub fn lesson() -> Lesson {
+    let exercises = vec![affine::exercise(), raw::exercise(), ranges::exercise()];
+    Lesson::new("07-raw-wgpu", "Plain wgpu", exercises)
+}

@@ -1,0 +1,27 @@
+//! Lesson 9: the cases, CPU references and hints of `gradient`, `sierpinski` and `image-host`.
+
+use checker::{Case, Counter, Lesson, Mistake};
+
+mod gradient;
+mod readback;
+mod sierpinski;
+
+#[cfg(rust_analyzer)]
+#[path = "../../../exercises/09-images/image-host.rs"]
+mod image_host;
+
+/// The lesson.
+pub fn lesson() -> Lesson {
+    let exercises = vec![gradient::exercise(), sierpinski::exercise(), readback::exercise()];
+    Lesson::new("09-images", "Images", exercises)
+}
+
+/// A case whose result is the texture `image`, with one invocation for each texel.
+fn image_case(width: u32, height: u32, texels: &[[u8; 4]]) -> Case {
+    const SERIAL: Mistake = Mistake {
+        name: "one invocation does the work of many",
+        fix: "The dispatch has an invocation for each texel. Drop the loop, and paint `id.xy`.",
+    };
+    let size = Case::new().param("width", width).param("height", height);
+    size.output("image", texels).image(width, height).budget(Counter::BusiestAccesses, 8, SERIAL)
+}

@@ -1,0 +1,13 @@
+// expect: out-of-bounds
+// mistake: the guard is missing or off by one
+
+@group(0) @binding(0) var<storage, read_write> data: array<u32>;
+
+@compute @workgroup_size(4)
+fn main(@builtin(global_invocation_id) id: vec3u) {
+    let i = id.x;
+    if i >= 8u {
+        return;
+    }
+    data[i] = 3u * data[i] + 1u; // here
+}

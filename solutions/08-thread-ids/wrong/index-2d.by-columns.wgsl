@@ -1,0 +1,18 @@
+// expect: wrong-output
+// mistake: the grid is stored column by column
+
+struct Params {
+    width: u32,
+    height: u32,
+}
+
+var<immediate> params: Params;
+@group(0) @binding(0) var<storage, read_write> cells: array<u32>;
+
+@compute @workgroup_size(8, 8)
+fn main(@builtin(global_invocation_id) id: vec3u) {
+    if id.x >= params.width || id.y >= params.height {
+        return;
+    }
+    cells[id.x * params.height + id.y] = 100u * id.y + id.x;
+}
