@@ -156,9 +156,19 @@ impl From<wgpu::Error> for Error {
     fn from(error: wgpu::Error) -> Self {
         match error {
             wgpu::Error::OutOfMemory { .. } => Self::OutOfMemory,
-            other => Self::Validation(other.to_string().trim().to_owned()),
+            other => Self::Validation(one_line(&other.to_string())),
         }
     }
+}
+
+/// wgpu's tree of causes as one sentence, with usage flags as a program spells them.
+fn one_line(report: &str) -> String {
+    let causes = report.lines().map(str::trim);
+    let causes = causes.filter(|line| !["", "Validation Error", "Caused by:"].contains(line));
+    let sentence = causes.collect::<Vec<_>>().join(": ");
+    sentence
+        .replace("BufferUsages { buffer_usages_webgpu: BufferUsagesWebGPU(", "(")
+        .replace(", buffer_usages_wgpu: BufferUsagesWGPU(0x0) }", "")
 }
 
 fn describe_shader_error(error: &gpu_shader::Error) -> String {

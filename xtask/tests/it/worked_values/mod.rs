@@ -1,6 +1,7 @@
 //! The figures that the pages quote, asserted of the exercises' cases and of real runs.
 
 mod first_kernels;
+mod whole_api;
 
 use checker::{Item, Status, Trial};
 

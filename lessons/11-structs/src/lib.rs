@@ -1,0 +1,19 @@
+//! Lesson 11: the cases, CPU references and hints of its four exercises.
+
+use checker::Lesson;
+
+mod circles;
+mod layout;
+mod raw_bytes;
+mod vertices;
+
+#[cfg(rust_analyzer)]
+#[path = "../../../exercises/11-structs/layout-host.rs"]
+mod layout_host;
+
+/// The lesson.
+pub fn lesson() -> Lesson {
+    let exercises =
+        vec![circles::exercise(), vertices::exercise(), raw_bytes::exercise(), layout::exercise()];
+    Lesson::new("11-structs", "Structs and layout", exercises)
+}

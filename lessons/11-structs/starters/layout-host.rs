@@ -1,0 +1,41 @@
+//! Pad two Rust structs until they match the supplied kernel's, and send them to it.
+//! The lesson is in lessons/11-structs/README.md.
+
+use bytemuck::{Pod, Zeroable};
+use gpu_core::{Gpu, Kernel, Result};
+
+/// The kernel has `struct Particle { position: vec3f, velocity: vec3f, drag: f32, age: f32 }`.
+#[repr(C)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+pub struct Particle {
+    // TODO: add padding fields. Keep these four as they are.
+    pub position: [f32; 3],
+    pub velocity: [f32; 3],
+    pub drag: f32,
+    pub age: f32,
+}
+
+/// The kernel has `struct World { dt: f32, gravity: vec3f }`.
+#[repr(C)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+struct World {
+    // TODO: add the fields, and their padding.
+}
+
+/// Returns the particles as they are `dt` seconds later.
+pub fn tick(
+    gpu: &Gpu,
+    kernel: &Kernel,
+    particles: &[Particle],
+    dt: f32,
+    gravity: [f32; 3],
+) -> Result<Vec<Particle>> {
+    let buffer = gpu.buffer(particles)?;
+    // TODO: put a `World` in a uniform buffer, and bind that at 1.
+    let bindings = kernel.bind(&[(0, &buffer)])?;
+
+    let mut commands = gpu.commands();
+    commands.dispatch(kernel, &bindings, &[], [(particles.len() as u32).div_ceil(64), 1, 1])?;
+    gpu.submit(commands)?;
+    gpu.read(&buffer)
+}

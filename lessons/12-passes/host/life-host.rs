@@ -1,0 +1,24 @@
+//! Calls the answer to `life-host` on each case, and counts its trips to and from the device.
+
+use host_harness::Failure;
+
+fn main() {
+    host_harness::serve(|gpu, case| {
+        let kernel = gpu.kernel(case.wgsl())?;
+        let size = [case.param("width"), case.param("height")];
+        let stopwatch = gpu.stopwatch()?;
+        let cells =
+            answer::evolve(gpu, &kernel, &case.input("cells"), size, case.param("generations"))?;
+        gpu.wait()?;
+        let trips = stopwatch.stop()?.during;
+        // Filling both buffers at the start is no fault.
+        if trips.uploads > 2 || trips.readbacks > 1 {
+            return Err(Failure::mistake(
+                "the board visits the CPU between generations",
+                "Each trip costs more than the dispatch. Upload once, let two bind groups take \
+                 turns, and read back once at the end.",
+            ));
+        }
+        case.output::<u32>("cells", &cells)
+    });
+}

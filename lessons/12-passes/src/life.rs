@@ -1,0 +1,95 @@
+//! `life`: one generation, which the checker repeats with the buffers swapped.
+
+use std::hint::black_box;
+
+use checker::{Case, Code, Exercise, Mistake, Rng, Step, Workload, unwritten};
+
+use crate::board::{Board, conway, wrapped};
+
+pub fn exercise() -> Exercise {
+    let task = "Compute the next generation of Conway's Life, on a board whose edges wrap round.";
+    Exercise::new("life", task, cases)
+        .hints(&[
+            "Read only `cells`, and write only `next`. Count the eight neighbours, then apply the rule.",
+            "Write a function that gives the cell at `(x % width, y % height)`. To step left \
+             without going below zero, pass it `x + width - 1`.",
+            "Loop dx and dy from 0 to 2, add up `cell(id.x + width + dx - 1u, id.y + height + dy - \
+             1u)`, and take the cell itself away. Store 1u if the count is 3, or is 2 and the cell \
+             is alive, and else 0u.",
+        ])
+        .advice(Code::DataRace, "Here that means reading `cells` and writing `next`.")
+        .advice(Code::OutOfBounds, "Wrap each neighbour round: `(x + width - 1) % width`.")
+        .sized(workload)
+}
+
+const COUNTS_ITSELF: Mistake = Mistake {
+    name: "a cell counts itself as a neighbour",
+    fix: "A block of 3 x 3 has nine cells. Skip the middle one, or subtract it afterwards.",
+};
+const BORN_OF_TWO: Mistake = Mistake {
+    name: "two neighbours bring a dead cell to life",
+    fix: "Two neighbours only keep a live cell alive. A birth takes exactly three.",
+};
+const UNDERFLOW: Mistake = Mistake {
+    name: "an unsigned 0 - 1 wraps to the wrong cell",
+    fix: "0u - 1u is 4294967295, whose remainder is size - 1 only when the size is a power of \
+          two. Add the size before subtracting: `(x + width - 1u) % width`.",
+};
+const ONLY_THE_LIVING: Mistake = Mistake {
+    name: "dead cells are not written",
+    fix: "`next` still holds an older generation. Write every cell, the zeros too.",
+};
+
+fn steps(board: &Board, generations: u32, groups: fn([u32; 2]) -> Step) -> Vec<Step> {
+    vec![groups([board.width, board.height]).swap("cells", "next"); generations as usize]
+}
+
+fn case(board: &Board, generations: u32) -> Case {
+    let (after, len) = (board.after(generations), board.width * board.height);
+    let living: Vec<u32> =
+        after.iter().map(|&cell| if cell == 1 { 1 } else { unwritten() }).collect();
+    let with = |rule, back| board.after_with(generations, rule, back);
+    board
+        .case(&after)
+        .about(format!("`cells` after generation {generations}"))
+        .mistake(COUNTS_ITSELF, &with(|own, count| conway(own, count + own), wrapped))
+        .mistake(BORN_OF_TWO, &with(|_, count| count == 2 || count == 3, wrapped))
+        .mistake(UNDERFLOW, &with(conway, |at, size| at.wrapping_sub(1) % size))
+        .mistake(ONLY_THE_LIVING, &living)
+        .scratch::<u32>("next", len)
+        .width(board.width)
+        .no_serial_loop(len)
+        .steps(steps(board, generations, Step::overshoot))
+}
+
+fn animation(board: &Board, generations: u32) -> Case {
+    let frames = steps(board, generations, Step::cover).into_iter().map(|step| step.frame("cells"));
+    board
+        .case(&board.after(generations))
+        .about(format!("`cells` after generation {generations}"))
+        .scratch::<u32>("next", board.width * board.height)
+        .width(board.width)
+        .steps(frames)
+}
+
+fn cases(rng: &mut Rng) -> Vec<Case> {
+    let (width, height) = (rng.ragged(9..=15), rng.ragged(17..=23));
+    vec![
+        case(&Board::blinker(), 1),
+        case(&Board { width: 1, height: 1, cells: vec![1] }, 1),
+        case(&Board::glider(), 4),
+        case(&Board::random(rng, 43, 1), 1),
+        case(&Board::random(rng, width, height), 1),
+        animation(&Board::zoo(), 24),
+    ]
+}
+
+fn workload(rng: &mut Rng, n: u32) -> Workload {
+    let board = Board::random(rng, n.isqrt(), n.isqrt());
+    let mut next = board.after(1);
+    let size = Case::new().param("width", board.width).param("height", board.height);
+    let case = size.input("cells", &board.cells).output("next", &next);
+    let case = case.step(Step::cover([board.width, board.height]));
+    let cpu = move || board.step(black_box(&mut next), conway, wrapped);
+    Workload { case, cpu: Box::new(cpu), flops: None }
+}

@@ -1,0 +1,32 @@
+//! `count`: many invocations, one counter.
+
+use std::hint::black_box;
+
+use checker::{Code, Exercise, Rng, Step, Workload};
+
+use crate::{counting, threshold_cases};
+
+pub fn exercise() -> Exercise {
+    let task = "Count the elements of `x` that are greater than `threshold`.";
+    Exercise::new("count", task, |rng| threshold_cases(rng, counting))
+        .hints(&[
+            "Every invocation that finds one must add 1 to the same place. What keeps their \
+             additions apart?",
+            "Declare `count` as `atomic<u32>`. Only the atomic functions can then touch it, and \
+             they take its address, `&count`.",
+            "After the guard: `if x[i] > params.threshold { atomicAdd(&count, 1u); }`.",
+        ])
+        .advice(Code::WrongOutput, ONE_STEP)
+        .advice(Code::OrderDependent, ONE_STEP)
+        .sized(workload)
+}
+
+const ONE_STEP: &str = "A load followed by a store is two steps, and others get in between: add \
+                        with one `atomicAdd`. The host has set `count` to 0 already.";
+
+fn workload(rng: &mut Rng, n: u32) -> Workload {
+    let (x, threshold) = (rng.floats(n, -50.0..=50.0), 10.0);
+    let case = counting(&x, threshold).step(Step::cover([n]));
+    let cpu = move || _ = black_box(black_box(&x).iter().filter(|&&x| x > threshold).count());
+    Workload { case, cpu: Box::new(cpu), flops: None }
+}

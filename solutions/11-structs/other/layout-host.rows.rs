@@ -1,0 +1,35 @@
+//! Sends the world as two rows of four floats.
+
+use bytemuck::{Pod, Zeroable};
+use gpu_core::{Gpu, Kernel, Result};
+
+/// The kernel has `struct Particle { position: vec3f, velocity: vec3f, drag: f32, age: f32 }`.
+#[repr(C)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+pub struct Particle {
+    pub position: [f32; 3],
+    _before_velocity: f32,
+    pub velocity: [f32; 3],
+    pub drag: f32,
+    pub age: f32,
+    _end: [f32; 3],
+}
+
+/// Returns the particles as they are `dt` seconds later.
+pub fn tick(
+    gpu: &Gpu,
+    kernel: &Kernel,
+    particles: &[Particle],
+    dt: f32,
+    gravity: [f32; 3],
+) -> Result<Vec<Particle>> {
+    let buffer = gpu.buffer(particles)?;
+    let [x, y, z] = gravity;
+    let world = gpu.uniform(&[[dt, 0.0, 0.0, 0.0], [x, y, z, 0.0]])?;
+    let bindings = kernel.bind(&[(0, &buffer), (1, &world)])?;
+
+    let mut commands = gpu.commands();
+    commands.dispatch(kernel, &bindings, &[], [(particles.len() as u32).div_ceil(64), 1, 1])?;
+    gpu.submit(commands)?;
+    gpu.read(&buffer)
+}

@@ -1,0 +1,27 @@
+// Square `data` in one entry point, and subtract its mirror image in a second.
+
+struct Params {
+    n: u32,
+}
+
+var<immediate> params: Params;
+@group(0) @binding(0) var<storage, read_write> data: array<f32>;
+@group(0) @binding(1) var<storage, read_write> y: array<f32>;
+
+@compute @workgroup_size(64)
+fn square(@builtin(global_invocation_id) id: vec3u) {
+    let i = id.x;
+    if i >= params.n {
+        return;
+    }
+    data[i] = data[i] * data[i];
+}
+
+@compute @workgroup_size(64)
+fn mirror(@builtin(global_invocation_id) id: vec3u) {
+    let i = id.x;
+    if i >= params.n {
+        return;
+    }
+    y[i] = data[i] - data[params.n - 1u - i];
+}

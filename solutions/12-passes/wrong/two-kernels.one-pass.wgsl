@@ -1,0 +1,22 @@
+// expect: data-race
+
+struct Params {
+    n: u32,
+}
+
+var<immediate> params: Params;
+@group(0) @binding(0) var<storage, read_write> data: array<f32>;
+@group(0) @binding(1) var<storage, read_write> y: array<f32>;
+
+@compute @workgroup_size(64)
+fn square(@builtin(global_invocation_id) id: vec3u) {
+    let i = id.x;
+    if i >= params.n {
+        return;
+    }
+    data[i] = data[i] * data[i];
+    y[i] = data[i] - data[params.n - 1u - i]; // here
+}
+
+@compute @workgroup_size(64)
+fn mirror() {}
