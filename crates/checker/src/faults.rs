@@ -204,7 +204,7 @@ impl Words<'_> {
         };
         if one_line && !both_write {
             help = match space {
-                Space::Workgroup => format!("{help} In a loop, that is once each round. {atomic}"),
+                Space::Workgroup => format!("{help} In a loop, do so in every round. {atomic}"),
                 _ => format!("{atomic} Otherwise: {help}"),
             };
         }

@@ -21,6 +21,7 @@ pub fn side_by_side<T: Copy + Display + Into<f64>>(gpu: &Gpu, device: &[T], cpu:
     let largest = differences.max_by(f64::total_cmp).unwrap_or(0.0) as f32;
     lines.push(match (device.len(), cpu.len()) {
         (got, want) if got != want => format!("{got} values came back, but the CPU has {want}"),
+        (1, _) => format!("1 value, difference {largest}"),
         (count, _) => format!("{count} values, largest difference {largest}"),
     });
     lines.join("\n")

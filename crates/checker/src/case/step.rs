@@ -11,6 +11,8 @@ pub struct Step {
     pub entry: Option<&'static str>,
     /// Parameters that add to the case's own, or replace them.
     pub params: Vec<(&'static str, Data)>,
+    /// Names that stand for another resource in this dispatch, each with that resource.
+    pub binds: Vec<(&'static str, &'static str)>,
     /// Pairs of resources that trade names afterwards.
     pub swaps: Vec<(&'static str, &'static str)>,
     /// The resource to keep as a frame of an animation, after those swaps.
@@ -56,7 +58,8 @@ impl Step {
     }
 
     fn new(grid: Grid) -> Self {
-        Self { grid, entry: None, params: Vec::new(), swaps: Vec::new(), frame: None }
+        let (params, binds, swaps) = Default::default();
+        Self { grid, entry: None, params, binds, swaps, frame: None }
     }
 
     /// Runs the entry point called `name`.
@@ -67,6 +70,13 @@ impl Step {
     /// Gives a parameter to this dispatch alone.
     pub fn param<T: Item>(mut self, name: &'static str, value: T) -> Self {
         self.params.push((name, Data::new(&[value])));
+        self
+    }
+
+    /// In this dispatch alone, what the kernel calls `name` is `resource`: so one kernel can work
+    /// on each level of a tree. Scratch that has a space in its name is kept out of messages.
+    pub fn bind(mut self, name: &'static str, resource: &'static str) -> Self {
+        self.binds.push((name, resource));
         self
     }
 

@@ -151,7 +151,7 @@ fn noun(slot: &Slot) -> &'static str {
 }
 
 fn names_help(case: &Case) -> String {
-    let names = list(case.slots.iter().map(|slot| slot.name));
+    let names = list(case.slots.iter().map(|slot| slot.name).filter(|name| !name.contains(' ')));
     format!(
         "The checker binds by name, and this task has {names}. Binding numbers are your choice."
     )

@@ -74,10 +74,11 @@ fn judge_case(program: &mut Program, case: &Arc<Case>, earlier: &[Judged]) -> Fa
     let mut earlier = earlier.iter().flat_map(|judged| &judged.findings);
     if let Some(wrong) = trial.comparisons().iter().find(|each| !each.is_right()) {
         if earlier.all(|finding| finding.code != Code::WrongOutput) {
-            if findings.is_empty() && depends_on_order(program, &trial)? {
+            let finding = wrong_output(program, &trial, wrong, &Options::default())?;
+            if findings.is_empty() && depends_on_order(program, &trial, wrong, &finding)? {
                 findings.push(faults::order_dependent(wrong.slot.name, None));
             }
-            findings.push(wrong_output(program, &trial, wrong, &Options::default())?);
+            findings.push(finding);
         }
     } else if findings.is_empty() {
         for options in other_conditions(shader, &trial) {
@@ -119,9 +120,12 @@ fn judge_other(program: &mut Program, trial: &Trial, options: &Options) -> Falli
     if options.order == Order::LockStep {
         for finding in &mut findings {
             finding.mistake = Some("it assumes a subgroup size".into());
+            finding.help = "Take the lane, the size and the number of subgroups from their \
+                            built-ins, and allow for more subgroups than a subgroup has lanes."
+                .into();
             finding.notes.push(format!(
-                "It is right with subgroups of 32, and wrong with subgroups of {}. GPUs have any \
-                 power of two from 4 to 128, so read the size from its built-in.",
+                "This case is right with subgroups of 32, and wrong with subgroups of {}. GPUs \
+                 have any power of two from 4 to 128.",
                 options.subgroup_size
             ));
         }
@@ -129,10 +133,20 @@ fn judge_other(program: &mut Program, trial: &Trial, options: &Options) -> Falli
     Ok(findings)
 }
 
-/// Whether another order gives a right result where `trial` gave a wrong one.
-fn depends_on_order(program: &mut Program, trial: &Trial) -> Fallible<bool> {
-    for options in other_conditions(program.shader(), trial) {
-        if options.order != Order::LockStep && program.run(&trial.case, &options)?.is_right() {
+/// Whether the order is to blame for wrong values: another order gives the right ones, or gives
+/// others where `finding` has no better explanation.
+fn depends_on_order(
+    program: &mut Program,
+    trial: &Trial,
+    wrong: &Comparison,
+    finding: &Finding,
+) -> Fallible<bool> {
+    let unexplained = finding.mistake.is_none() && !wrong.slot.any_order;
+    let conditions = other_conditions(program.shader(), trial);
+    for options in conditions.iter().filter(|options| options.order != Order::LockStep) {
+        let other = program.run(&trial.case, options)?;
+        let differs = other.outputs[wrong.index] != trial.outputs[wrong.index];
+        if other.is_right() || (unexplained && differs) {
             return Ok(true);
         }
     }

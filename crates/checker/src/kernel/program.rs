@@ -136,7 +136,8 @@ impl<'a> Program<'a> {
         for resource in declared.resources.iter().filter(|resource| resource.used) {
             match interface::supply(self.shader, declared, resource, case, step)? {
                 Supply::Slot(index) => {
-                    let held = loaded.names[index];
+                    let other = step.binds.iter().find(|(name, _)| *name == case.slots[index].name);
+                    let held = loaded.names[other.map_or(index, |(_, to)| slot_index(case, to))];
                     bound.push((resource.variable.index() as u32, held));
                     resources.push((resource.binding, loaded.held[held].bindable()));
                 }
