@@ -1,5 +1,6 @@
 //! The figures that the pages quote, asserted of the exercises' cases and of real runs.
 
+mod algorithms;
 mod first_kernels;
 mod whole_api;
 

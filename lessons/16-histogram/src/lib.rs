@@ -1,0 +1,145 @@
+//! Lesson 16: the cases, CPU reference and hints of `histogram` and `histogram-local`.
+
+use std::hint::black_box;
+
+use checker::{Case, Code, Counter, Exercise, Lesson, Mistake, Rng, Step, Workload, unwritten};
+
+const BINS: u32 = 256;
+/// `histogram-local` gets one workgroup for this many elements.
+const SHARE: u32 = 4096;
+const FIRST: [u32; 8] = [3, 1, 3, 0, 255, 3, 1, 300];
+
+/// The lesson.
+pub fn lesson() -> Lesson {
+    let task = "Clear 256 bins in one kernel, and count each value of x into them in another.";
+    let shared = Exercise::new("histogram", task, shared_cases)
+        .hints(&[
+            "The two kernels have different guards: `clear` has an invocation for each bin, and \
+             `tally` one for each element.",
+            "`clear` calls `atomicStore(&bins[id.x], 0u)` when `id.x < 256u`.",
+            "In `tally`, the bin is `min(x[id.x], 255u)`. Add 1 to it with `atomicAdd`.",
+        ])
+        .advice(Code::OutOfBounds, "The last bin is 255, and larger values count in it.")
+        .sized(|rng, n| workload(rng, n, |x| shared_case(x, Step::cover)));
+    let task = "Count x into private bins in each workgroup, then add those to the shared bins.";
+    let local = Exercise::new("histogram-local", task, local_cases)
+        .hints(&[
+            "Declare `var<workgroup> own: array<atomic<u32>, 256>`. There are three phases, clear, \
+             count and merge, and a barrier goes between each and the next.",
+            "There are as many invocations in a group as bins, so invocation `local` clears and \
+             merges bin `local`. Counting is a grid-stride loop, by `groups.x * 256u`.",
+            "Count with `atomicAdd(&own[min(x[i], 255u)], 1u)`. After the barrier, merge with \
+             `atomicAdd(&bins[local], atomicLoad(&own[local]))`.",
+        ])
+        .workgroup_size([BINS, 1, 1])
+        .advice(Code::OutOfBounds, "The last bin is 255, and larger values count in it.")
+        .advice(Code::OrderDependent, "Other groups merge too, so add to `bins`: do not store.")
+        .sized(|rng, n| workload(rng, n, local_case));
+    Lesson::new("16-histogram", "Histograms", vec![shared, local])
+}
+
+const LAST_BIN: Mistake = Mistake {
+    name: "the last bin is wrong",
+    fix: "Bin 255 counts the value 255 and all that are larger: the bin is `min(value, 255)`. It \
+          must be cleared and merged like the others.",
+};
+const NOT_CLEARED: Mistake = Mistake {
+    name: "the bins were not cleared",
+    fix: "The buffer holds whatever was there before. `clear` must store 0 in all 256 bins, \
+          however many elements there are.",
+};
+const NO_LOOP: Mistake = Mistake {
+    name: "each invocation counts one element only",
+    fix: "There are up to 16 elements for each invocation. Count them in a grid-stride loop.",
+};
+const NO_PRIVATE_BINS: Mistake = Mistake {
+    name: "every element goes to the shared bins",
+    fix: "Atomic operations on one word take turns. Count into private bins in workgroup memory, \
+          and after a barrier add each of them to its shared bin, once.",
+};
+const SERIAL: Mistake = Mistake {
+    name: "one invocation does the work of many",
+    fix: "Share the elements with a grid-stride loop, and let each invocation merge one bin.",
+};
+
+fn histogram(x: impl IntoIterator<Item = u32>) -> [u32; BINS as usize] {
+    let mut bins = [0; BINS as usize];
+    x.into_iter().for_each(|value| bins[value.min(BINS - 1) as usize] += 1);
+    bins
+}
+
+fn counts(x: &[u32]) -> [u32; BINS as usize] {
+    histogram(x.iter().copied())
+}
+
+/// Names the ways to get the top of the range wrong.
+fn with_last_bin(case: Case, x: &[u32]) -> Case {
+    let values = || x.iter().copied();
+    case.mistake(LAST_BIN, &histogram(values().filter(|&value| value < 256)))
+        .mistake(LAST_BIN, &histogram(values().filter(|&value| value < 255)))
+        .mistake(LAST_BIN, &histogram(values().map(|value| value.min(254))))
+        .mistake(LAST_BIN, &histogram(values().map(|value| value % 256)))
+}
+
+/// Every bin's own value and some larger ones, of which one is negative if read as signed.
+fn values(rng: &mut Rng, n: u32) -> Vec<u32> {
+    let mut x = rng.uints(n, 0..=270);
+    x[rng.uint(0..=n - 1) as usize] = u32::MAX - 1;
+    x
+}
+
+fn shared_case(x: &[u32], grid: fn([u32; 1]) -> Step) -> Case {
+    let n = x.len() as u32;
+    let case = Case::new().param("n", n).input("x", x).output("bins", &counts(x));
+    case.steps([grid([BINS]).entry("clear"), grid([n]).entry("tally")])
+}
+
+fn shared_cases(rng: &mut Rng) -> Vec<Case> {
+    let case = |x: &[u32], grid| {
+        let cleared_below = |end: usize| {
+            let mut bins = counts(x);
+            bins.iter_mut().skip(end).for_each(|bin| *bin += unwritten::<u32>());
+            bins
+        };
+        with_last_bin(shared_case(x, grid), x)
+            .mistake(NOT_CLEARED, &cleared_below(0))
+            .mistake(NOT_CLEARED, &cleared_below(x.len()))
+            .mistake(LAST_BIN, &cleared_below(255))
+            .no_serial_loop(x.len() as u32)
+    };
+    let mut cases = vec![case(&FIRST, Step::cover), case(&values(rng, 131), Step::overshoot)];
+    cases.push(case(&[rng.uint(0..=254); 300], Step::cover).about("all the same"));
+    let sizes = [1, 256, rng.ragged(2000..=3000)];
+    cases.extend(sizes.map(|n| case(&values(rng, n), Step::cover)));
+    cases
+}
+
+fn local_case(x: &[u32]) -> Case {
+    let n = x.len() as u32;
+    let case = Case::new().param("n", n).input("x", x).step(Step::groups([n.div_ceil(SHARE)]));
+    case.in_place("bins", &[0; BINS as usize], &counts(x))
+}
+
+fn local_cases(rng: &mut Rng) -> Vec<Case> {
+    let case = |x: &[u32]| {
+        let invocations = x.len().div_ceil(SHARE as usize) * BINS as usize;
+        with_last_bin(local_case(x), x)
+            .mistake(NO_LOOP, &counts(&x[..invocations.min(x.len())]))
+            .budget(Counter::BusiestAccesses, 128, SERIAL)
+    };
+    let mut cases = vec![case(&FIRST)];
+    cases.extend([1, 255, 257, SHARE + 1].map(|n| case(&values(rng, n))));
+
+    // Private bins take one operation for each group on the busiest bin, and 256 in all.
+    let alike = case(&[0; 2 * SHARE as usize]).about("all the same");
+    cases.push(alike.budget(Counter::AtomicContention, 32, NO_PRIVATE_BINS));
+    let n = rng.ragged(9000..=12_000);
+    cases.push(case(&values(rng, n)).budget(Counter::StorageAtomics, n / 2, NO_PRIVATE_BINS));
+    cases
+}
+
+fn workload(rng: &mut Rng, n: u32, case: fn(&[u32]) -> Case) -> Workload {
+    let x = rng.uints(n, 0..=BINS - 1);
+    let case = case(&x);
+    Workload { case, cpu: Box::new(move || _ = black_box(counts(black_box(&x)))), flops: None }
+}

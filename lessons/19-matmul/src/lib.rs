@@ -1,0 +1,139 @@
+//! Lesson 19: the hints and cases of `matmul` and `matmul-tiled`.
+
+mod product;
+
+use std::hint::black_box;
+
+use checker::{Case, Code, Counter, Exercise, Lesson, Mistake, Rng, Step, Workload, unwritten};
+use product::Product;
+
+/// The lesson.
+pub fn lesson() -> Lesson {
+    const SHAPES: &str = "A row of `a` has k elements, and a row of `b` or `c` has n.";
+    let task = "Compute the matrix product c = a b, with one invocation for each cell of c.";
+    let plain = Exercise::new("matmul", task, cases)
+        .hints(&[
+            "`id.y` is the row, below m, and `id.x` is the column, below n. The loop runs to k.",
+            "Row r, column i of a matrix is at r * (the length of its rows) + i. That length is k \
+             in `a`, and n in `b` and `c`.",
+            "Start from `var sum = 0.0;`, add `a[row * params.k + i] * b[i * params.n + col]` for \
+             each i below k, and store the sum in `c[row * params.n + col]`.",
+        ])
+        .advice(Code::OutOfBounds, SHAPES)
+        .advice(Code::WrongOutput, SHAPES)
+        .sized(workload);
+    let task = "Compute c = a b through tiles in workgroup memory, with far fewer storage reads.";
+    let tiled = Exercise::new("matmul-tiled", task, tiled_cases)
+        .hints(&[
+            "Loop over `start` = 0, 16, 32 ... below k. Each round is: load, barrier, multiply, \
+             barrier. No invocation may return, since the others need its loads.",
+            "Each invocation loads row `row`, column `start + local.x` of `a`, and row \
+             `start + local.y`, column `col` of `b`. It stores 0 for a cell outside its matrix.",
+            "Store both at `[local.y][local.x]`. After the barrier, add `tile_a[local.y][i] * \
+             tile_b[i][local.x]` for each i below 16. Guard the write to `c`, after the loop.",
+        ])
+        .advice(Code::OutOfBounds, SHAPES)
+        .advice(Code::DataRace, "A round needs one after loading the tiles, and one after use.")
+        .advice(Code::WrongOutput, "Where a tile hangs over an edge, store 0 in it.")
+        .sized(workload);
+    Lesson::new("19-matmul", "Matrix products", vec![plain, tiled])
+}
+
+const SQUARE: Mistake = Mistake {
+    name: "it assumes square matrices",
+    fix: "m, k and n may all differ. The sum has k terms. A row of `a` has k elements, and a row \
+          of `b` or `c` has n.",
+};
+const ROW_BY_ROW: Mistake = Mistake {
+    name: "a row of b is used for a column",
+    fix: "Go down column `col` of `b`: its element i is `b[i * n + col]`.",
+};
+const LAST_TERM: Mistake = Mistake {
+    name: "only the last product is kept",
+    fix: "Declare the sum before the loop, and add to it with `+=`.",
+};
+const WHOLE_TILES: Mistake = Mistake {
+    name: "the last, partial tile is left out",
+    fix: "k need not be a multiple of the tile's size. Round the number of tiles up.",
+};
+const AXES: Mistake = Mistake {
+    name: "x and y are swapped",
+    fix: "The dispatch covers `c`: x is the column, below n, and y is the row, below m.",
+};
+const MANY_CELLS: Mistake = Mistake {
+    name: "one invocation does the work of many",
+    fix: "Compute just one cell in each invocation: the one in column x and row y of its global id.",
+};
+const NO_REUSE: Mistake = Mistake {
+    name: "invocations read the same numbers again and again",
+    fix: "A row of invocations shares a row of `a`, and a column shares a column of `b`. Load each \
+          number once for the group, into tiles of 8 x 8 or more, and multiply from those.",
+};
+
+fn plain_case(product: &Product, c: &[f32]) -> Case {
+    let &Product { m, k, n, .. } = product;
+    let case = Case::new().param("m", m).param("k", k).param("n", n);
+    case.input("a", &product.a).width(k).input("b", &product.b).width(n).output("c", c).width(n)
+}
+
+fn case(product: &Product, grid: fn([u32; 2]) -> Step) -> Case {
+    let (&Product { m, k, n, .. }, c) = (product, product.compute());
+    let mut case = plain_case(product, &c)
+        .mistake(SQUARE, &product.misread(0..k, m, [n, 1]))
+        .mistake(SQUARE, &product.misread(0..k, k, [k, 1]))
+        .mistake(SQUARE, &product.misread(0..k, k, [m, 1]))
+        .mistake(SQUARE, &product.misread(0..m.min(k), k, [n, 1]))
+        .mistake(SQUARE, &product.misread(0..n.min(k), k, [n, 1]))
+        .mistake(ROW_BY_ROW, &product.misread(0..k, k, [1, k]))
+        .mistake(LAST_TERM, &product.misread(k - 1..k, k, [n, 1]));
+    for size in [8, 16] {
+        // With the axes swapped, the groups reach only part of a matrix that is not square.
+        let reached = |i| i / n < n.next_multiple_of(size) && i % n < m.next_multiple_of(size);
+        let part = (0..).zip(&c).map(|(i, &cell)| if reached(i) { cell } else { unwritten() });
+        case = case
+            .mistake(AXES, &part.collect::<Vec<f32>>())
+            .mistake(WHOLE_TILES, &product.misread(0..k / size * size, k, [n, 1]));
+    }
+    // Adding straight into `c` takes four accesses for each term.
+    case.step(grid([n, m])).budget(Counter::BusiestAccesses, 4 * k + 64, MANY_CELLS)
+}
+
+/// Quarters, whose products add exactly in any order.
+fn random(rng: &mut Rng, [m, k, n]: [u32; 3]) -> Product {
+    let mut quarters = |count| rng.whole_floats(count, -8..=8).iter().map(|x| x / 4.0).collect();
+    Product { m, k, n, a: quarters(m * k), b: quarters(k * n) }
+}
+
+fn cases(rng: &mut Rng) -> Vec<Case> {
+    let a = vec![1.0, 2.0, 3.0, 4.0, 5.0, 6.0];
+    let b = vec![1.0, 0.0, 2.0, 1.0, 0.0, 1.0, 1.0, 2.0, 1.0, 1.0, 0.0, 3.0];
+    let mut cases = vec![case(&Product { m: 2, k: 3, n: 4, a, b }, Step::cover)];
+    let (short, middle, long) = (rng.ragged(17..=23), rng.ragged(33..=39), rng.ragged(65..=71));
+    let shapes = [[1, 1, 1], [1, 37, 1], [35, 1, 3], [3, 2, 35], [16, 16, 16]];
+    let shapes = shapes.into_iter().chain([[short, long, middle], [long, middle, short]]);
+    cases.extend(shapes.map(|shape| case(&random(rng, shape), Step::cover)));
+    cases.push(case(&random(rng, [11, 19, 9]), Step::overshoot));
+    cases
+}
+
+fn tiled_cases(rng: &mut Rng) -> Vec<Case> {
+    let mut cases = cases(rng);
+    let ragged = [rng.ragged(41..=47), rng.ragged(57..=63), rng.ragged(25..=31)];
+    for shape in [[32, 48, 40], ragged] {
+        // Half as much again as tiles of 8 x 8 read, even if they clamp an index at each edge.
+        let rounds: u32 = shape.iter().map(|side| side.div_ceil(8)).product();
+        let case = case(&random(rng, shape), Step::cover);
+        cases.push(case.budget(Counter::StorageReads, rounds * 128 * 3 / 2, NO_REUSE));
+    }
+    cases
+}
+
+fn workload(rng: &mut Rng, elements: u32) -> Workload {
+    let n = elements.isqrt();
+    let (a, b) = (rng.whole_floats(n * n, -2..=2), rng.whole_floats(n * n, -2..=2));
+    let product = Product { m: n, k: n, n, a, b };
+    let mut c = product.compute_on_all_cores();
+    let case = plain_case(&product, &c).step(Step::cover([n, n]));
+    let cpu = move || product.rows_into(black_box(&mut c), 0);
+    Workload { case, cpu: Box::new(cpu), flops: Some(2 * u64::from(n).pow(3)) }
+}

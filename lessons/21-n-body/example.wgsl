@@ -1,0 +1,15 @@
+// One step for two stars of mass 1. A star is its position in xy and its velocity in zw.
+
+@group(0) @binding(0) var<storage, read> before: array<vec4f, 2>;
+@group(0) @binding(1) var<storage, read_write> after: array<vec4f, 2>;
+
+const DT = 0.0625;
+
+@compute @workgroup_size(2)
+fn main(@builtin(global_invocation_id) id: vec3u) {
+    let star = before[id.x];
+    let d = before[1u - id.x].xy - star.xy;
+    let r2 = dot(d, d);
+    let velocity = star.zw + d / (r2 * sqrt(r2)) * DT;
+    after[id.x] = vec4f(star.xy + velocity * DT, velocity);
+}

@@ -1,0 +1,34 @@
+// Take the step of `n-body`, reading the other bodies through a tile in workgroup memory.
+// The lesson is in lessons/21-n-body/README.md.
+
+struct Params {
+    n: u32,
+    dt: f32,
+    softening: f32,
+}
+
+var<immediate> params: Params;
+@group(0) @binding(0) var<storage, read> positions: array<vec2f>;
+@group(0) @binding(1) var<storage, read> velocities: array<vec2f>;
+@group(0) @binding(2) var<storage, read> masses: array<f32>;
+@group(0) @binding(3) var<storage, read_write> next_positions: array<vec2f>;
+@group(0) @binding(4) var<storage, read_write> next_velocities: array<vec2f>;
+
+// TODO: declare a tile of bodies.
+
+// The acceleration that a mass at `there` gives to a body at `here`.
+fn pull(here: vec2f, there: vec2f, mass: f32) -> vec2f {
+    // TODO: copy this from your `n-body`.
+    return vec2f(0.0);
+}
+
+@compute @workgroup_size(64)
+fn main(
+    @builtin(global_invocation_id) id: vec3u,
+    @builtin(local_invocation_index) local: u32,
+) {
+    let i = id.x;
+    // TODO: add up the pulls on body i, one tile at a time.
+
+    // TODO: write its next velocity and position, if there is such a body.
+}

@@ -1,0 +1,23 @@
+// Half of the invocations each swap a pair, which nobody else touches.
+
+struct Params {
+    n: u32,
+}
+
+var<immediate> params: Params;
+@group(0) @binding(0) var<storage, read_write> data: array<u32>;
+
+@compute @workgroup_size(64)
+fn main(
+    @builtin(global_invocation_id) id: vec3u,
+    @builtin(local_invocation_index) local: u32,
+    @builtin(workgroup_id) group: vec3u,
+) {
+    let len = min(64u, params.n - group.x * 64u);
+    if local < len / 2u {
+        let far = group.x * 64u + len - 1u - local;
+        let mine = data[id.x];
+        data[id.x] = data[far];
+        data[far] = mine;
+    }
+}

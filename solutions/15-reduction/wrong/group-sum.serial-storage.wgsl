@@ -1,0 +1,25 @@
+// expect: over-budget
+// mistake: one invocation loops while the others wait
+
+struct Params {
+    n: u32,
+}
+
+var<immediate> params: Params;
+@group(0) @binding(0) var<storage, read> x: array<u32>;
+@group(0) @binding(1) var<storage, read_write> sums: array<u32>;
+
+@compute @workgroup_size(256)
+fn main(
+    @builtin(global_invocation_id) id: vec3u,
+    @builtin(local_invocation_index) local: u32,
+    @builtin(workgroup_id) group: vec3u,
+) {
+    if local == 0u {
+        var sum = 0u;
+        for (var i = id.x; i < min(id.x + 256u, params.n); i++) {
+            sum += x[i];
+        }
+        sums[group.x] = sum;
+    }
+}

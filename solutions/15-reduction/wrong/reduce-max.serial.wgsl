@@ -1,0 +1,34 @@
+// expect: over-budget
+// mistake: one invocation loops while the others wait
+
+struct Params {
+    n: u32,
+}
+
+var<immediate> params: Params;
+@group(0) @binding(0) var<storage, read> x: array<f32>;
+@group(0) @binding(1) var<storage, read_write> maxima: array<f32>;
+
+var<workgroup> partial: array<f32, 256>;
+
+@compute @workgroup_size(256)
+fn main(
+    @builtin(global_invocation_id) id: vec3u,
+    @builtin(local_invocation_index) local: u32,
+    @builtin(workgroup_id) group: vec3u,
+    @builtin(num_workgroups) groups: vec3u,
+) {
+    var best = x[0];
+    for (var i = id.x; i < params.n; i += groups.x * 256u) {
+        best = max(best, x[i]);
+    }
+
+    partial[local] = best;
+    workgroupBarrier();
+    if local == 0u {
+        for (var i = 1u; i < 256u; i++) {
+            best = max(best, partial[i]);
+        }
+        maxima[group.x] = best;
+    }
+}

@@ -1,0 +1,40 @@
+// expect: wrong-output
+// mistake: it assumes a subgroup size
+
+struct Params {
+    n: u32,
+}
+
+var<immediate> params: Params;
+@group(0) @binding(0) var<storage, read> x: array<u32>;
+@group(0) @binding(1) var<storage, read_write> sums: array<u32>;
+
+var<workgroup> partial: array<u32, 64>;
+
+@compute @workgroup_size(256)
+fn main(
+    @builtin(global_invocation_id) id: vec3u,
+    @builtin(local_invocation_index) local: u32,
+    @builtin(workgroup_id) group: vec3u,
+    @builtin(subgroup_invocation_id) lane: u32,
+    @builtin(subgroup_id) subgroup: u32,
+    @builtin(num_subgroups) subgroups: u32,
+) {
+    var value = 0u;
+    if id.x < params.n {
+        value = x[id.x];
+    }
+    let sum = subgroupAdd(value);
+    if lane == 0u {
+        partial[subgroup] = sum;
+    }
+    workgroupBarrier();
+    var mine = 0u;
+    if lane < subgroups {
+        mine = partial[lane];
+    }
+    let total = subgroupAdd(mine);
+    if local == 0u {
+        sums[group.x] = total;
+    }
+}

@@ -1,0 +1,76 @@
+// Scans with two arrays, and finds each place from the element before.
+
+struct Params {
+    threshold: f32,
+    n: u32,
+}
+
+var<immediate> params: Params;
+@group(0) @binding(0) var<storage, read> values: array<f32>;
+@group(0) @binding(1) var<storage, read_write> kept: array<f32>;
+@group(0) @binding(2) var<storage, read_write> count: u32;
+@group(0) @binding(3) var<storage, read_write> x: array<u32>;
+@group(0) @binding(4) var<storage, read_write> y: array<u32>;
+@group(0) @binding(5) var<storage, read_write> sums: array<u32>;
+@group(0) @binding(6) var<storage, read> offsets: array<u32>;
+
+var<workgroup> running: array<array<u32, 256>, 2>;
+
+@compute @workgroup_size(256)
+fn mark(@builtin(global_invocation_id) id: vec3u) {
+    if id.x < params.n {
+        x[id.x] = u32(values[id.x] > params.threshold);
+    }
+}
+
+@compute @workgroup_size(256)
+fn scan_groups(
+    @builtin(global_invocation_id) id: vec3u,
+    @builtin(local_invocation_index) local: u32,
+    @builtin(workgroup_id) group: vec3u,
+) {
+    var sum = 0u;
+    if id.x < params.n {
+        sum = x[id.x];
+    }
+    running[0][local] = sum;
+    var side = 0u;
+    for (var gap = 1u; gap < 256u; gap *= 2u) {
+        workgroupBarrier();
+        if local >= gap {
+            sum += running[side][local - gap];
+        }
+        side = 1u - side;
+        running[side][local] = sum;
+    }
+    if id.x < params.n {
+        y[id.x] = sum;
+    }
+    if local == 255u {
+        sums[group.x] = sum;
+    }
+}
+
+@compute @workgroup_size(256)
+fn add_offsets(
+    @builtin(global_invocation_id) id: vec3u,
+    @builtin(workgroup_id) group: vec3u,
+) {
+    if group.x > 0u && id.x < params.n {
+        y[id.x] += offsets[group.x - 1u];
+    }
+}
+
+@compute @workgroup_size(256)
+fn scatter(@builtin(global_invocation_id) id: vec3u) {
+    if id.x == 0u {
+        count = y[params.n - 1u];
+    }
+    if id.x < params.n && values[id.x] > params.threshold {
+        var place = 0u;
+        if id.x > 0u {
+            place = y[id.x - 1u];
+        }
+        kept[place] = values[id.x];
+    }
+}

@@ -1,0 +1,64 @@
+// Sweeps up and down, guards by length, and takes a group's own total off its offset.
+
+struct Params {
+    n: u32,
+}
+
+var<immediate> params: Params;
+@group(0) @binding(0) var<storage, read> x: array<u32>;
+@group(0) @binding(1) var<storage, read_write> y: array<u32>;
+@group(0) @binding(2) var<storage, read_write> sums: array<u32>;
+@group(0) @binding(3) var<storage, read> offsets: array<u32>;
+
+var<workgroup> running: array<u32, 256>;
+
+@compute @workgroup_size(256)
+fn scan_groups(
+    @builtin(global_invocation_id) id: vec3u,
+    @builtin(local_invocation_index) local: u32,
+    @builtin(workgroup_id) group: vec3u,
+) {
+    var sum = 0u;
+    if id.x < params.n {
+        sum = x[id.x];
+    }
+    running[local] = sum;
+    for (var gap = 1u; gap < 256u; gap *= 2u) {
+        workgroupBarrier();
+        let right = (local + 1u) * 2u * gap - 1u;
+        if right < 256u {
+            running[right] += running[right - gap];
+        }
+    }
+    workgroupBarrier();
+    if local == 0u {
+        running[255] = 0u;
+    }
+    for (var gap = 128u; gap > 0u; gap /= 2u) {
+        workgroupBarrier();
+        let right = (local + 1u) * 2u * gap - 1u;
+        if right < 256u {
+            let left = running[right - gap];
+            running[right - gap] = running[right];
+            running[right] += left;
+        }
+    }
+    workgroupBarrier();
+    sum += running[local];
+    if id.x < params.n {
+        y[id.x] = sum;
+    }
+    if local == 255u {
+        sums[group.x] = sum;
+    }
+}
+
+@compute @workgroup_size(256)
+fn add_offsets(
+    @builtin(global_invocation_id) id: vec3u,
+    @builtin(workgroup_id) group: vec3u,
+) {
+    if id.x < arrayLength(&y) {
+        y[id.x] += offsets[group.x] - sums[group.x];
+    }
+}

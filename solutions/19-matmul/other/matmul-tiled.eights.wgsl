@@ -1,0 +1,44 @@
+// Tiles of 8 x 8, loaded from clamped indices.
+
+struct Params {
+    m: u32,
+    k: u32,
+    n: u32,
+}
+
+var<immediate> params: Params;
+@group(0) @binding(0) var<storage, read> a: array<f32>;
+@group(0) @binding(1) var<storage, read> b: array<f32>;
+@group(0) @binding(2) var<storage, read_write> c: array<f32>;
+
+const TILE = 8u;
+
+var<workgroup> tile_a: array<array<f32, TILE>, TILE>;
+var<workgroup> tile_b: array<array<f32, TILE>, TILE>;
+
+@compute @workgroup_size(TILE, TILE)
+fn main(
+    @builtin(global_invocation_id) id: vec3u,
+    @builtin(local_invocation_id) local: vec3u,
+) {
+    let row = id.y;
+    let col = id.x;
+    var sum = 0.0;
+    for (var start = 0u; start < params.k; start += TILE) {
+        let along = start + local.xy;
+        let last = min(along, vec2u(params.k - 1u));
+        let from_a = a[min(row, params.m - 1u) * params.k + last.x];
+        tile_a[local.y][local.x] = select(0.0, from_a, along.x < params.k);
+        tile_b[local.y][local.x] = b[last.y * params.n + min(col, params.n - 1u)];
+        workgroupBarrier();
+
+        for (var i = 0u; i < TILE; i++) {
+            sum += tile_a[local.y][i] * tile_b[i][local.x];
+        }
+        workgroupBarrier();
+    }
+
+    if row < params.m && col < params.n {
+        c[row * params.n + col] = sum;
+    }
+}

@@ -1,0 +1,24 @@
+// expect: wrong-output
+// mistake: the mirror step is missing
+
+struct Params {
+    n: u32,
+    span: u32,
+    gap: u32,
+}
+
+var<immediate> params: Params;
+@group(0) @binding(0) var<storage, read_write> data: array<u32>;
+
+@compute @workgroup_size(64)
+fn main(@builtin(global_invocation_id) id: vec3u) {
+    let i = id.x;
+    let partner = i ^ params.gap;
+
+    if i < partner && partner < params.n {
+        let first = data[i];
+        let second = data[partner];
+        data[i] = min(first, second);
+        data[partner] = max(first, second);
+    }
+}
