@@ -39,19 +39,25 @@ impl<T: Pod> Readback<T> {
     /// The values. It does not wait: before [`Gpu::submit`] and [`Gpu::wait`] it is an error.
     #[track_caller]
     pub fn read(&self) -> Result<Vec<T>> {
-        Ok(bytemuck::pod_collect_to_vec(&self.view()?[..self.size as usize]))
+        let mut values = bytemuck::zeroed_vec(self.len());
+        self.read_into(&mut values)?;
+        Ok(values)
     }
 
-    /// As [`Readback::read`], into a slice of the same length. For large results it is quicker.
+    /// As [`Readback::read`], into a slice of the same length. That spares an allocation.
     #[track_caller]
     pub fn read_into(&self, values: &mut [T]) -> Result<()> {
-        let len = self.size as usize / size_of::<T>();
+        let len = self.len();
         if values.len() != len {
             return Err(Error::ReadbackLength { given: values.len(), len });
         }
         let to = wgpu::WriteOnly::from_mut(bytemuck::cast_slice_mut(values));
         transfer::copy(to, &self.view()?[..self.size as usize]);
         Ok(())
+    }
+
+    fn len(&self) -> usize {
+        self.size as usize / size_of::<T>()
     }
 
     #[track_caller]
