@@ -5,6 +5,7 @@ pub mod context;
 mod files;
 mod grading;
 mod pictures;
+mod progress;
 mod report;
 mod tools;
 mod tree;

@@ -15,14 +15,18 @@ pub(crate) mod reset;
 pub(crate) mod run;
 pub(crate) mod sample_class;
 pub(crate) mod update;
+pub(crate) mod solution;
+pub(crate) mod watch;
 
 use crate::Exit;
 
 #[derive(clap::Subcommand)]
 pub(crate) enum Command {
+    Watch(watch::Args),
     Check(check::Args),
     List(list::Args),
     Hint(hint::Args),
+    Solution(solution::Args),
     Reset(reset::Args),
     Run(run::Args),
     Pack(pack::Args),
@@ -41,9 +45,11 @@ pub(crate) enum Command {
 impl Command {
     pub(crate) fn run(self) -> anyhow::Result<Exit> {
         match self {
+            Self::Watch(args) => watch::run(args),
             Self::Check(args) => check::run(args),
             Self::List(args) => list::run(args),
             Self::Hint(args) => hint::run(args),
+            Self::Solution(args) => solution::run(args),
             Self::Reset(args) => reset::run(args),
             Self::Pack(args) => pack::run(args),
             Self::Grade(args) => grade::run(args),

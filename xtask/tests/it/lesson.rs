@@ -3,16 +3,18 @@
 //! Under solutions/NN-name/, `other/ID.HOW.EXT` is a right answer written another way, and
 //! `wrong/ID.HOW.EXT` a wrong one. A wrong one says what the student must be told first:
 //! `// expect: CODE`, perhaps `// mistake: NAME`, and perhaps `// here` on the line to be named.
+//! `survivors.toml` lists the mutants of each solution that are still right, and why.
 
+use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
 use checker::{Checker, Device, Exercise, Kind, Lesson, Seed, Status};
-use gpu_shader::Language;
+use gpu_shader::{Language, Source};
 
-use crate::page;
 use crate::support::{CHECKER, COURSE, checker, explain, files_in, root, solution};
+use crate::{mutants, page};
 
 macro_rules! each_lesson {
     ($($lesson:ident)*) => {$(
@@ -24,9 +26,11 @@ macro_rules! each_lesson {
                 wrong_answers_are_named
                 solutions_pass_for_20_seeds
                 pasting_the_example_does_not_pass
+                mutants_fail
                 page_is_true
                 #[ignore = "needs a driver, such as lavapipe"] right_answers_pass_on_a_driver
                 #[ignore = "needs a C++ compiler"] engine_languages_work
+                #[ignore = "needs a C++ compiler"] engine_mutants_fail
                 #[ignore = "needs a C++ compiler and a driver"] engine_languages_pass_on_a_driver
                 #[ignore = "needs clippy"] host_files_are_tidy
             );
@@ -176,6 +180,46 @@ fn pasting_the_example_does_not_pass(lesson: &Lesson) {
             assert_eq!(verdict.status, Status::Fail, "{}: {}", exercise.id, explain(&verdict));
         }
     }
+}
+
+fn mutants_fail(lesson: &Lesson) {
+    check_mutants(lesson, false);
+}
+
+fn engine_mutants_fail(lesson: &Lesson) {
+    check_mutants(lesson, true);
+}
+
+fn check_mutants(lesson: &Lesson, engines: bool) {
+    let list = COURSE.solutions().join(lesson.folder).join("survivors.toml");
+    let mut excused: BTreeMap<String, BTreeMap<String, String>> =
+        toml::from_str(&fs::read_to_string(&list).unwrap_or_default()).unwrap();
+    let mut faults = Vec::new();
+    for exercise in lesson.exercises.iter().filter(|each| each.kind() == Kind::Kernel) {
+        for file in files(exercise, "solutions", "", engines) {
+            let (source, name) =
+                (Source::read(&file).unwrap(), file.file_name().unwrap().display());
+            let mut excused = excused.remove(&name.to_string()).unwrap_or_default();
+            for mutant in mutants::all(&source.text, source.language) {
+                let verdict =
+                    CHECKER.check_source(exercise, &Source { text: mutant.text, ..source.clone() });
+                let compiled =
+                    verdict.findings.iter().all(|f| f.code != checker::Code::CompileError);
+                match (verdict.status, excused.remove(&mutant.name).filter(|why| !why.is_empty())) {
+                    (Status::Fail, None) if compiled => {}
+                    (Status::Pass, Some(_)) => {}
+                    (Status::Pass, None) => {
+                        faults.push(format!("[\"{name}\"] \"{}\" passes", mutant.name))
+                    }
+                    _ => faults.push(format!("{name}: {}: {}", mutant.name, explain(&verdict))),
+                }
+            }
+            faults.extend(excused.keys().map(|stale| format!("{name} has no mutant \"{stale}\"")));
+        }
+    }
+    let advice =
+        format!("Add a case that fails each, or give in {} why it is right:", list.display());
+    assert!(faults.is_empty(), "{advice}\n{}", faults.join("\n"));
 }
 
 fn page_is_true(lesson: &Lesson) {

@@ -1,12 +1,17 @@
 //! The course under test: its lessons, and its commands as a student meets them.
 
+mod bad_input;
 mod bench;
 mod check;
 mod courses;
 mod grade;
 mod lesson;
+mod mutants;
 mod one_build;
 mod page;
 mod run;
+mod student;
 mod support;
+#[cfg(unix)]
+mod watch;
 mod worked_values;

@@ -1,0 +1,90 @@
+//! `list`, `hint`, `reset` and `solution`.
+
+use std::fs;
+
+use expect_test::expect_file;
+
+use crate::check::first_part;
+use crate::support::Ran;
+
+const SAXPY: &str = "exercises/02-saxpy/saxpy.wgsl";
+
+#[test]
+fn list_shows_progress() {
+    let fresh = first_part();
+    fresh.answer_with("01-multiply/multiply.wgsl");
+    fresh.answer_with("02-saxpy/wrong/saxpy.swapped.wgsl");
+    expect_file!["snapshots/student/list.txt"].assert_eq(&fresh.run("list").text());
+}
+
+#[test]
+fn each_request_gives_one_more_hint() {
+    let fresh = first_part();
+    let said = [(); 4].map(|()| fresh.run("hint saxpy").text());
+    assert_eq!(said.each_ref().map(|text| text.matches("Hint ").count()), [1, 2, 3, 3]);
+    expect_file!["snapshots/student/hint.txt"].assert_eq(&said[1]);
+}
+
+#[test]
+fn reset_keeps_every_version_byte_for_byte() {
+    let fresh = first_part();
+    let starter = fresh.read(SAXPY);
+    assert!(fresh.run("reset saxpy").stdout.contains("is the starter already"));
+    let versions: [&[u8]; 2] = [b"first try \xff\r\n", b"second try"];
+    for version in versions {
+        fresh.write(SAXPY, version);
+        assert!(fresh.run("reset saxpy").stdout.contains("Your version is in .gpu-course"));
+        assert_eq!(fresh.read(SAXPY), starter);
+    }
+    let copy = |number| {
+        fs::read(fresh.root.join(format!(".gpu-course/copies/saxpy.{number}.wgsl"))).unwrap()
+    };
+    assert_eq!([copy(1), copy(2)], versions);
+
+    fs::remove_dir_all(fresh.root.join("exercises/02-saxpy")).unwrap();
+    assert!(fresh.run("check saxpy").stdout.contains("That file is missing"));
+    assert_eq!(fresh.run("reset 2").code, 0);
+    assert_eq!(fresh.read(SAXPY), starter);
+}
+
+#[test]
+fn reset_changes_nothing_if_no_copy_can_be_kept() {
+    let fresh = first_part();
+    fresh.write(SAXPY, "my work");
+    fresh.write(".gpu-course", "a file where the folder should be");
+    let ran = fresh.run("reset saxpy");
+    assert!(ran.code == 2 && ran.stderr.contains("no copy could be kept"), "{ran:?}");
+    assert_eq!(fresh.read(SAXPY), "my work");
+}
+
+#[test]
+fn the_solution_waits_for_a_pass_or_a_request() {
+    let fresh = first_part();
+    let held_back = fresh.run("solution saxpy");
+    assert!(held_back.stdout.contains("--show") && !held_back.stdout.contains("params.b"));
+    assert!(fresh.run("solution saxpy --show").stdout.contains("params.a * x[i] + params.b"));
+
+    fresh.answer_with("02-saxpy/saxpy.wgsl");
+    fresh.write(
+        SAXPY,
+        fresh.read(SAXPY).replace("params.a * x[i] + params.b", "fma(params.a, x[i], params.b)"),
+    );
+    expect_file!["snapshots/student/solution.txt"].assert_eq(&fresh.run("solution saxpy").text());
+
+    fs::remove_dir_all(fresh.root.join("solutions")).unwrap();
+    assert!(fresh.run("solution saxpy --show").stdout.contains("came without the solution"));
+}
+
+#[test]
+fn output_is_plain_ascii_unless_colour_is_wanted() {
+    let fresh = first_part();
+    fresh.answer_with("02-saxpy/wrong/saxpy.no-guard.wgsl");
+    let with = |variables: &[(&str, &str)]| {
+        let mut command = fresh.command();
+        Ran::of(command.env_remove("NO_COLOR").envs(variables.iter().copied()).args(["check", "2"]))
+            .stdout
+    };
+    assert!(with(&[]).is_ascii() && !with(&[]).contains('\x1b'));
+    assert!(with(&[("CLICOLOR_FORCE", "1")]).contains('\x1b'));
+    assert!(!with(&[("CLICOLOR_FORCE", "1"), ("NO_COLOR", "1")]).contains('\x1b'));
+}
