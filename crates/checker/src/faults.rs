@@ -208,7 +208,12 @@ impl Words<'_> {
                 _ => format!("{atomic} Otherwise: {help}"),
             };
         }
-        if flat && a.global[0] == b.global[0] && space == Space::Storage {
+        if a.group != b.group && a.local == b.local {
+            help = format!(
+                "These two have the same local id. Ids within a group start again in each one, so \
+                 an index into a buffer needs the global id. If the index is right: {help}"
+            );
+        } else if flat && a.global[0] == b.global[0] && space == Space::Storage {
             let sharing = rows * layers;
             help = format!(
                 "With this workgroup size, {sharing} invocations share each x. Use y in the index \

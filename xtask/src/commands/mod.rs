@@ -14,8 +14,8 @@ pub(crate) mod pack;
 pub(crate) mod reset;
 pub(crate) mod run;
 pub(crate) mod sample_class;
-pub(crate) mod update;
 pub(crate) mod solution;
+pub(crate) mod update;
 pub(crate) mod watch;
 
 use crate::Exit;

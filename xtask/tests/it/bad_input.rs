@@ -100,8 +100,7 @@ fn broken_answers_are_explained() {
                 .into(),
         ),
         ("saxpy.wgsl", kernel.replace("size(64)", "size(1024)").into()),
-        ("saxpy.wgsl", kernel.replace("return;", "return")
-.replace("params.b;", "params.b").into()),
+        ("saxpy.wgsl", kernel.replace("return;", "return").replace("params.b;", "params.b").into()),
         ("saxpy-host.rs", "".into()),
         ("saxpy-host.rs", host.replace("Params { n, a, b }", "Params { n: x.len(), a, b }").into()),
         ("saxpy-host.rs", host.replace("pub fn saxpy", "pub fn axpy").into()),

@@ -10,7 +10,13 @@ const MESSAGE_CHARS: usize = 1500;
 
 /// The finding for a case that ended in an error or a panic.
 pub(super) fn describe(failure: &Failure, answer: &AnswerText) -> Finding {
-    let text: String = failure.message.chars().take(MESSAGE_CHARS).collect();
+    let mut text: String = failure.message.chars().take(MESSAGE_CHARS).collect();
+    // wgpu lists the calls that were in progress, a line each, before the cause.
+    if let Some((_, causes)) = text.split_once("Caused by:") {
+        let causes: Vec<_> =
+            causes.lines().map(str::trim).filter(|line| !line.is_empty()).collect();
+        text = format!("wgpu rejected a call. {}", causes.join(": "));
+    }
     let named = |code, name, fix| Finding::new(code, &text, "").caused_by(Mistake { name, fix });
     let finding = match &failure.cause {
         Cause::NotSubmitted => named(

@@ -103,7 +103,7 @@ pub fn wrap(text: &str, first: &str, rest: &str, width: usize) -> String {
     let mut lines = Vec::new();
     for paragraph in safe(text).lines() {
         let mut line = String::new();
-        for word in paragraph.split(' ') {
+        for word in words(paragraph, room) {
             if !line.trim().is_empty() && line.chars().count() + word.chars().count() > room {
                 lines.push(std::mem::take(&mut line));
             }
@@ -117,4 +117,22 @@ pub fn wrap(text: &str, first: &str, rest: &str, width: usize) -> String {
         .zip(lines)
         .map(|(prefix, line)| format!("{prefix}{line}").trim_end().to_owned() + "\n")
         .collect()
+}
+
+/// The places between which a line may break. Short code in backticks stays whole.
+fn words(paragraph: &str, room: usize) -> Vec<&str> {
+    let (mut words, mut start, mut whole_until) = (Vec::new(), 0, 0);
+    let mut in_code = false;
+    for (at, letter) in paragraph.char_indices() {
+        in_code ^= letter == '`';
+        if letter == '`' && in_code {
+            let length = paragraph[at + 1..].find('`').filter(|&length| length < room * 2 / 3);
+            whole_until = at + 1 + length.unwrap_or(0);
+        } else if letter == ' ' && at >= whole_until {
+            words.push(&paragraph[start..at]);
+            start = at + 1;
+        }
+    }
+    words.push(&paragraph[start..]);
+    words
 }

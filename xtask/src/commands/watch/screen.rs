@@ -17,9 +17,10 @@ pub(super) fn draw(session: &Session, view: &mut View, width: usize, height: usi
         View::Exercise(_) => {
             (exercise(session, text_width), keys(width, &["hint", "list", "next", "reset", "quit"]))
         }
-        View::List(picked) => {
-            (list(session, picked), format!("Up, Down and Enter choose\n{}", keys(width, &["leave", "quit"])))
-        }
+        View::List(picked) => (
+            list(session, picked),
+            format!("Up, Down and Enter choose\n{}", keys(width, &["leave", "quit"])),
+        ),
         View::Reset => {
             let question = format!(
                 "Bring back the starter of {}? A copy of your file is kept.",
@@ -73,7 +74,8 @@ fn bar(session: &Session, width: usize) -> String {
 
 /// Each word with its first letter marked as the key.
 fn keys(width: usize, words: &[&str]) -> String {
-    let marked: Vec<_> = words.iter().map(|word| format!("[{}]{}", &word[..1], &word[1..])).collect();
+    let marked: Vec<_> =
+        words.iter().map(|word| format!("[{}]{}", &word[..1], &word[1..])).collect();
     let lines = text::wrap(&marked.join(" "), "", "", width);
     lines.replace('[', &format!("{STRONG}[")).replace(']', &format!("]{STRONG:#}"))
 }
