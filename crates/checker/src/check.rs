@@ -232,6 +232,7 @@ impl Checker {
         verdict.output_right = true;
         verdict.largest_difference = 0.0;
         verdict.shown.clear();
+        verdict.pictured = best_picture(&all).cloned();
         let mut values_shown = 0;
         for (Judged { trial, findings }, case) in all.into_iter().zip(&cases) {
             let comparisons = trial.as_ref().map(Trial::comparisons).unwrap_or_default();
@@ -256,6 +257,15 @@ impl Checker {
             }
         }
     }
+}
+
+/// Of the trials that make a picture: a wrong one, then the one with most frames, then the largest.
+fn best_picture(all: &[Judged]) -> Option<&Trial> {
+    // Comparing again takes time, and with no finding nothing is wrong.
+    let faulty = all.iter().any(|judged| !judged.findings.is_empty());
+    let trials = all.iter().filter_map(|judged| judged.trial.as_ref());
+    let pictured = trials.filter(|trial| trial.case.pictured().is_some());
+    pictured.max_by_key(|trial| (faulty && !trial.is_right(), trial.frames.len(), trial.case.size()))
 }
 
 fn add_finding(verdict: &mut Verdict, exercise: &Exercise, new: Finding, case: &Case, gpu: &Gpu) {

@@ -27,6 +27,8 @@ pub struct Verdict {
     pub devices: Vec<String>,
     /// The smallest failing case; or, after a pass, the first cases on the last device.
     pub shown: Vec<Trial>,
+    /// The case that makes the best picture, if any makes one.
+    pub pictured: Option<Trial>,
     /// How many cases ran on the last device.
     pub cases: usize,
     /// The largest difference from the CPU in those cases.
@@ -103,6 +105,7 @@ impl Verdict {
             output_right: false,
             devices: Vec::new(),
             shown: Vec::new(),
+            pictured: None,
             cases: 0,
             largest_difference: 0.0,
             notes: Vec::new(),

@@ -2,11 +2,13 @@
 
 mod decode;
 mod encode;
+mod gallery;
 mod preview;
 
 pub use checker::Picture;
 pub use decode::{Image, MOST_PIXELS, NotRead, read_png};
 pub use encode::{animation, png};
+pub use gallery::Gallery;
 pub use preview::{Ink, preview};
 
 /// The rows in a picture.

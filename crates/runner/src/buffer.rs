@@ -43,6 +43,9 @@ impl Buffer {
         let element = declared.runtime_array().map(|(_, element, _)| element);
         let each = element.map_or(0, count);
         let fixed = least - each;
+        if given == 0 {
+            return Err("there are no numbers in it, and a buffer needs at least one".into());
+        }
         if element.is_none() && given != least {
             let name = declared.describe(language);
             return Err(format!("{name} holds {}, but {given} were given", numbers(least)));

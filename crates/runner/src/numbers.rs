@@ -37,7 +37,11 @@ pub(crate) fn list(text: &str) -> Result<Vec<f64>, String> {
 
 /// The text of a file.
 pub(crate) fn file(text: &str) -> Result<Numbers, String> {
-    let lines = (1..).zip(text.lines()).map(|(at, line)| {
+    if let Some((at, cell)) = in_parentheses(text) {
+        return Err(format!("line {at}: `{cell}` may be negative; write it with a minus, or bare"));
+    }
+    let lines = (1..).zip(text.lines()).filter(|(_, line)| !line.starts_with("```"));
+    let lines = lines.map(|(at, line)| {
         let code = line.split('#').next().and_then(|line| line.split("//").next());
         // A spreadsheet's `#N/A` is a cell, and no comment.
         let is_cell = line.split('#').nth(1).is_some_and(is_spreadsheet_error);
@@ -51,8 +55,15 @@ pub(crate) fn file(text: &str) -> Result<Numbers, String> {
     let separator = [';', '\t', '|'].into_iter().find(|&mark| has(mark) && !spaced).unwrap_or(',');
     let decimal_commas = separator != ',' && has(',');
     let mut numbers = Numbers { headings, ..Numbers::default() };
-    for (at, line) in lines {
-        let row = cells(line, separator);
+    let rows: Vec<_> = lines.iter().map(|(_, line)| cells(line, separator)).collect();
+    let widest = rows.iter().map(Vec::len).max().unwrap_or(0);
+    let last = rows.iter().rposition(|row| !row.is_empty());
+    for (index, ((at, line), mut row)) in lines.iter().zip(rows).enumerate() {
+        // In a table, an empty cell at the end of a row would shift all that follows.
+        let in_table = line.matches(separator).count() + 1 == widest && !spaced;
+        if in_table && (1..widest).contains(&row.len()) && Some(index) != last {
+            row.push("");
+        }
         let alone = row.len() == 1 && !line.contains('"');
         let words = if alone { row[0].split_whitespace().collect() } else { row };
         for word in words {
@@ -69,6 +80,14 @@ pub(crate) fn file(text: &str) -> Result<Numbers, String> {
         numbers.doubtful = lines.iter().find(|(_, line)| line.contains(',')).cloned();
     }
     Ok(numbers)
+}
+
+/// The first cell like `(2)`, which is how accounts write a negative number.
+fn in_parentheses(text: &str) -> Option<(usize, &str)> {
+    let lines = (1..).zip(text.lines()).filter(|(_, line)| line.contains('('));
+    let cells = lines.flat_map(|(at, line)| line.split([',', ';', '\t']).map(move |c| (at, c.trim())));
+    let inside = |cell: &str| number(cell.trim_matches('"').strip_prefix('(')?.strip_suffix(')')?);
+    cells.into_iter().find(|(_, cell)| inside(cell).is_some())
 }
 
 fn is_spreadsheet_error(after_hash: &str) -> bool {

@@ -75,7 +75,7 @@ pub(crate) fn run(args: Args) -> Result<Exit> {
             println!("{} is right on the simulator. Looking for a GPU to try it on...", verdict.id);
         }
     };
-    let verdicts = check_all(&checker, &work, &simulated, |verdict| {
+    let mut verdicts = check_all(&checker, &work, &simulated, |verdict| {
         if !args.json && listed(verdict) {
             println!("{}", report::line(verdict));
         }
@@ -85,6 +85,9 @@ pub(crate) fn run(args: Args) -> Result<Exit> {
         gradebook::junit::write(path, &verdicts.iter().map(Into::into).collect::<Vec<_>>())?;
     }
     if args.json {
+        for verdict in verdicts.iter_mut().filter(|_| !args.names.is_empty()) {
+            verdict.notes.extend(crate::pictures::note(&context, verdict));
+        }
         let document = wire::Check {
             format: wire::FORMAT,
             seed: args.case_seed.unwrap_or(args.seed),
@@ -217,6 +220,7 @@ impl Args {
         for index in chosen {
             let (exercise, verdict) = (work[index].0, &verdicts[index]);
             blocks.push(text::details(verdict, width));
+            blocks.push(crate::pictures::show(context, verdict, width));
             if verdict.status != Status::Pass {
                 let mut steps = report::task(&context.course, exercise, verdict, width);
                 steps += &format!("{STRONG}Then:{STRONG:#} {}\n", self.repeat(exercise));

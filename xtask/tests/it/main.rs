@@ -9,6 +9,7 @@ mod lesson;
 mod mutants;
 mod one_build;
 mod page;
+mod pictures;
 mod run;
 mod student;
 mod support;

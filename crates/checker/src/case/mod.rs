@@ -223,6 +223,18 @@ impl Case {
         self.slots.iter().position(|slot| slot.name == name)
     }
 
+    /// The index of the slot that is a picture: its frames' or its first output, if
+    /// [`Case::draw`] says how, or else the first output that is an 8-bit texture.
+    pub fn pictured(&self) -> Option<usize> {
+        let is_picture = |&index: &usize| {
+            let Slot { expected, width, initial, .. } = &self.slots[index];
+            let is_image = width.is_some() && initial.parts.iter().all(|p| p.number == Number::Level);
+            expected.is_some() && (self.draw.is_some() || is_image)
+        };
+        let frame = self.steps.iter().find_map(|step| self.index_of(step.frame?));
+        frame.into_iter().chain(0..self.slots.len()).find(is_picture)
+    }
+
     /// The bytes in all its resources, by which the smallest failing case is chosen.
     pub fn size(&self) -> usize {
         self.slots.iter().map(|slot| slot.initial.bytes.len()).sum()

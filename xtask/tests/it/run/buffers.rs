@@ -97,7 +97,9 @@ fn a_doubtful_file_is_refused_with_its_line() {
         ("1,,3", "line 1: a value is missing"),
         ("1\n2O\n", "line 2: `2O` is not a number"),
         ("1,2\n3,#N/A\n", "line 2: `#N/A` is not a number"),
-        ("", "but 0 were given"),
+        ("", "there are no numbers"),
+        ("1,(2)\n", "line 1: `(2)` may be negative"),
+        ("1.5,2\n3,\n5,6\n", "line 2: a value is missing"),
         ("\0\0\u{1}\u{2}x", "a binary file"),
     ] {
         desk.write("y.csv", text);
