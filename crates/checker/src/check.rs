@@ -167,6 +167,22 @@ impl Checker {
         self.judge(exercise, &source.path, self.compile(source), &mut |_| {})
     }
 
+    /// The verdict on a shader that one case alone gives, on the simulator.
+    pub fn check_case(
+        &self,
+        exercise: &Exercise,
+        shader: &gpu_shader::Shader,
+        case: &Arc<Case>,
+    ) -> Verdict {
+        let mut verdict = Verdict { status: Status::Pass, ..Verdict::new(exercise, "") };
+        let (answer, cases) = (Compiled::Kernel(shader.clone()), [Arc::clone(case)]);
+        match Gpu::simulator() {
+            Ok(simulator) => self.run_cases(exercise, &answer, &simulator, &cases, &mut verdict),
+            Err(error) => verdict.add(error.into()),
+        }
+        verdict
+    }
+
     fn compile(&self, source: &Source) -> Result<Compiled, Vec<Finding>> {
         let shader = self.settings.compiler.compile(source);
         shader.map(Compiled::Kernel).map_err(|error| vec![error.into()])
@@ -218,11 +234,21 @@ impl Checker {
 
     /// Runs every case on one device, and adds what they show to `verdict`.
     fn run(&self, exercise: &Exercise, answer: &Compiled, gpu: &Gpu, verdict: &mut Verdict) {
-        let cases = self.cases(exercise);
+        self.run_cases(exercise, answer, gpu, &self.cases(exercise), verdict);
+    }
+
+    fn run_cases(
+        &self,
+        exercise: &Exercise,
+        answer: &Compiled,
+        gpu: &Gpu,
+        cases: &[Arc<Case>],
+        verdict: &mut Verdict,
+    ) {
         let all = match answer {
-            Compiled::Kernel(shader) => kernel::judge(exercise, shader, gpu, &cases),
+            Compiled::Kernel(shader) => kernel::judge(exercise, shader, gpu, cases),
             Compiled::Host(program) => {
-                let (all, printed) = host::judge(program, gpu, &cases);
+                let (all, printed) = host::judge(program, gpu, cases);
                 verdict.printed = printed;
                 all
             }
@@ -234,7 +260,7 @@ impl Checker {
         verdict.shown.clear();
         verdict.pictured = best_picture(&all).cloned();
         let mut values_shown = 0;
-        for (Judged { trial, findings }, case) in all.into_iter().zip(&cases) {
+        for (Judged { trial, findings }, case) in all.into_iter().zip(cases) {
             let comparisons = trial.as_ref().map(Trial::comparisons).unwrap_or_default();
             let right = trial.is_some() && comparisons.iter().all(|each| each.is_right());
             let outputs = comparisons.iter().filter(|each| each.slot.role != case::Role::Input);
@@ -265,7 +291,8 @@ fn best_picture(all: &[Judged]) -> Option<&Trial> {
     let faulty = all.iter().any(|judged| !judged.findings.is_empty());
     let trials = all.iter().filter_map(|judged| judged.trial.as_ref());
     let pictured = trials.filter(|trial| trial.case.pictured().is_some());
-    pictured.max_by_key(|trial| (faulty && !trial.is_right(), trial.frames.len(), trial.case.size()))
+    pictured
+        .max_by_key(|trial| (faulty && !trial.is_right(), trial.frames.len(), trial.case.size()))
 }
 
 fn add_finding(verdict: &mut Verdict, exercise: &Exercise, new: Finding, case: &Case, gpu: &Gpu) {

@@ -61,6 +61,15 @@ impl Kernel {
         }
     }
 
+    /// The variables in workgroup memory, each with its index among the globals of `module`.
+    pub fn workgroup_variables(&self) -> Vec<(u32, crate::Layout)> {
+        let all = (0..).zip(self.module.global_variables.iter());
+        let shared =
+            all.filter(|(_, (_, variable))| variable.space == naga::AddressSpace::WorkGroup);
+        let layout = |ty| crate::reflect::layout(&self.module, ty, 0, &mut 0).ok();
+        shared.filter_map(|(index, (_, variable))| Some((index, layout(variable.ty)?))).collect()
+    }
+
     /// The resource that answers to `name`. A resource's own name wins over another's alias.
     pub fn resource(&self, name: &str) -> Option<&Resource> {
         let own = self.resources.iter().find(|resource| resource.name == name);

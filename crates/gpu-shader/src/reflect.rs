@@ -75,7 +75,7 @@ fn unsupported_type(inner: &TypeInner) -> String {
 }
 
 /// `visited` counts types, since structs that each hold the last one twice make a tree of billions.
-fn layout(
+pub(crate) fn layout(
     module: &Module,
     ty: Handle<Type>,
     depth: usize,

@@ -61,9 +61,9 @@ mod texture;
 
 pub use backend::adapter;
 pub use handle::{Handle, Made};
-pub use options::{Options, Order, Rules};
+pub use options::{Options, Order, Rules, Traced};
 pub use report::{
-    Access, AccessKind, Counters, Declaration, Event, Fault, Finding, Invocation, Report, Site,
+    Access, AccessKind, Counters, Declaration, Event, Fault, Finding, Invocation, Passage, Report, Site,
     Space, Variable,
 };
 pub use texture::Format as TexelFormat;

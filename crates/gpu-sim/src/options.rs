@@ -11,6 +11,8 @@ pub struct Options {
     pub rules: Rules,
     /// Record the first this many accesses of each dispatch in [`Report::trace`](crate::Report).
     pub trace_limit: usize,
+    /// Which accesses the trace is of.
+    pub traced: Traced,
     /// Record what each dispatch wrote in [`Report::written`](crate::Report).
     pub keep_written: bool,
     /// The work that one workgroup may do before it is stopped as endless. A unit stands for
@@ -25,10 +27,23 @@ impl Default for Options {
             subgroup_size: 32,
             rules: Rules::default(),
             trace_limit: 0,
+            traced: Traced::All,
             keep_written: false,
             work_limit: crate::limits::WORK_PER_GROUP,
         }
     }
+}
+
+/// The part of a dispatch to trace, when the whole is too large.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Traced {
+    /// Every access.
+    All,
+    /// The accesses of the workgroups with these ids.
+    Groups(Vec<[u32; 3]>),
+    /// The writes to the global variable with this index whose [`Event::offset`](crate::Event)
+    /// is in this range.
+    Writes(u32, std::ops::Range<i64>),
 }
 
 /// An order of execution. A right kernel gives a right result in each.

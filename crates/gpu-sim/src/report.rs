@@ -47,6 +47,8 @@ pub struct Report {
     pub order_may_matter: bool,
     /// Its accesses to buffers, textures and workgroup memory, when the options ask for them.
     pub trace: Vec<Event>,
+    /// The barriers that the traced workgroups passed, in order.
+    pub barriers: Vec<Passage>,
     /// Whether there were more accesses than `trace` holds.
     pub trace_truncated: bool,
     /// The final value of each storage word that it wrote, and the bytes of each texel in words,
@@ -254,6 +256,17 @@ pub struct Counters {
     pub atomic_contention: u64,
 }
 
+/// One workgroup passing one barrier, in a trace.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Passage {
+    /// The workgroup's id.
+    pub group: [u32; 3],
+    /// The barrier.
+    pub site: Site,
+    /// The `local_invocation_index` of each invocation that did not reach it.
+    pub absent: Vec<u16>,
+}
+
 /// One access in a trace.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Event {
@@ -270,6 +283,8 @@ pub struct Event {
     pub phase: u32,
     /// Whether the access was out of bounds.
     pub out_of_bounds: bool,
+    /// If it was: the indices that it computed, outermost first, or the texel's coordinates.
+    pub indices: Vec<i64>,
     /// Whether the race detector found it to race with an earlier access.
     pub races: bool,
 }

@@ -85,7 +85,8 @@ pub(crate) fn file(text: &str) -> Result<Numbers, String> {
 /// The first cell like `(2)`, which is how accounts write a negative number.
 fn in_parentheses(text: &str) -> Option<(usize, &str)> {
     let lines = (1..).zip(text.lines()).filter(|(_, line)| line.contains('('));
-    let cells = lines.flat_map(|(at, line)| line.split([',', ';', '\t']).map(move |c| (at, c.trim())));
+    let cells =
+        lines.flat_map(|(at, line)| line.split([',', ';', '\t']).map(move |c| (at, c.trim())));
     let inside = |cell: &str| number(cell.trim_matches('"').strip_prefix('(')?.strip_suffix(')')?);
     cells.into_iter().find(|(_, cell)| inside(cell).is_some())
 }

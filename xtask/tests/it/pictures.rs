@@ -52,7 +52,13 @@ fn one_wrong_pixel_shows_in_the_file_and_the_preview() {
     let difference = picture::read_png(&files[2].1).unwrap();
     let marked: Vec<_> = (0..96 * 24).filter(|&i| difference.pixels[i][0] == 255).collect();
     assert!(marked == [10 * 96 + 50] && wrong.has_unwritten);
-    expect![""].assert_eq(&wrong.preview(Ink::Ascii, 80));
+    expect![[r#"
+          yours                     expected                  difference
+          @@@@@@@@@@@@@@@@@@@@@@@@  @@@@@@@@@@@@@@@@@@@@@@@@  ........................
+          @@@@@@@@@@@@@@@@@@@@@@@@  @@@@@@@@@@@@@@@@@@@@@@@@  ............+...........
+          @@@@@@@@@@@@@@@@@@@@@@@@  @@@@@@@@@@@@@@@@@@@@@@@@  ........................
+    "#]]
+    .assert_eq(&wrong.preview(Ink::Ascii, 80));
     let narrow = checker::text::plain(&wrong.preview(Ink::Colour, 30));
     assert!(narrow.contains('\u{2580}') && narrow.lines().all(|line| line.chars().count() <= 30));
 }

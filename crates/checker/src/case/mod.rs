@@ -228,7 +228,8 @@ impl Case {
     pub fn pictured(&self) -> Option<usize> {
         let is_picture = |&index: &usize| {
             let Slot { expected, width, initial, .. } = &self.slots[index];
-            let is_image = width.is_some() && initial.parts.iter().all(|p| p.number == Number::Level);
+            let is_image =
+                width.is_some() && initial.parts.iter().all(|p| p.number == Number::Level);
             expected.is_some() && (self.draw.is_some() || is_image)
         };
         let frame = self.steps.iter().find_map(|step| self.index_of(step.frame?));

@@ -12,7 +12,7 @@ use gpu_shader::{ResourceKind, Shader};
 use gpu_sim::{AccessKind, Options, Order};
 pub use interface::list;
 pub use params::is_read;
-pub use program::{Loaded, Program};
+pub use program::{Loaded, Program, Snapshot};
 
 use crate::check::Judged;
 use crate::compare::Comparison;
@@ -95,7 +95,7 @@ fn judge_case(program: &mut Program, case: &Arc<Case>, earlier: &[Judged]) -> Fa
 }
 
 /// The other ways in which a real GPU might run what the simulator has just run.
-fn other_conditions(shader: &Shader, trial: &Trial) -> Vec<Options> {
+pub fn other_conditions(shader: &Shader, trial: &Trial) -> Vec<Options> {
     let mut all = Vec::new();
     if trial.reports().any(|report| report.order_may_matter) {
         all.extend(Order::OTHERS.map(|order| Options { order, ..Options::default() }));

@@ -19,6 +19,9 @@ impl From<gpu_core::Error> for Box<Finding> {
     }
 }
 
+/// The contents of a kernel's resources, by the index of each one's global variable.
+pub type Snapshot = HashMap<u32, Data>;
+
 /// A shader on a device. Each of its pipelines is built once, when a case first needs it.
 pub struct Program<'a> {
     gpu: &'a Gpu,
@@ -72,14 +75,43 @@ impl<'a> Program<'a> {
 
     /// Runs a case. `options` apply on the simulator, with the rules of the shader's language.
     pub fn run(&mut self, case: &Arc<Case>, options: &Options) -> Fallible<Trial> {
+        self.run_steps(case, |_, _, _| Ok(options.clone()))
+    }
+
+    /// As [`Program::run`], with options for each step. Also gives, for each step, what every
+    /// bound global variable held before it.
+    pub fn watch(
+        &mut self,
+        case: &Arc<Case>,
+        options: impl Fn(usize) -> Options,
+    ) -> Fallible<(Trial, Vec<Snapshot>)> {
+        let mut snapshots = Vec::new();
+        let trial = self.run_steps(case, |step, loaded, pass| {
+            let mut snapshot = Snapshot::new();
+            for &(global, held) in &pass.bound {
+                snapshot.extend(loaded.read_held(held)?.map(|data| (global, data)));
+            }
+            snapshots.push(snapshot);
+            Ok(options(step))
+        })?;
+        Ok((trial, snapshots))
+    }
+
+    /// `before` sees each step before it runs, and gives its options.
+    fn run_steps(
+        &mut self,
+        case: &Arc<Case>,
+        mut before: impl FnMut(usize, &Loaded, &Pass) -> gpu_core::Result<Options>,
+    ) -> Fallible<Trial> {
         let (gpu, loaded) = (self.gpu, self.load(case)?);
         let (mut frames, mut dispatches) = (Vec::new(), Vec::new());
-        for pass in &loaded.passes {
+        for (step, pass) in loaded.passes.iter().enumerate() {
+            let options = before(step, &loaded, pass)?;
             let mut commands = gpu.commands();
             loaded.dispatch(pass, &mut commands)?;
             if let Some(simulator) = gpu.simulator_handle() {
                 let rules = faults::rules(self.shader, pass.kernel.shader());
-                simulator.set_options(Options { rules, ..options.clone() });
+                simulator.set_options(Options { rules, ..options });
             }
             gpu.submit(commands)?;
             if let Some(simulator) = gpu.simulator_handle() {

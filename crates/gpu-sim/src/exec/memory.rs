@@ -227,7 +227,14 @@ impl Machine<'_> {
             self.find_races(id, global, &mut hits);
             if self.is_tracing() {
                 let values: Vec<_> = (0..touch.scalars.len()).map(value).collect();
-                self.trace(id, &hits, lanes, &values, |this, lane| this.byte_offset(id, lane));
+                self.trace(
+                    id,
+                    &hits,
+                    lanes,
+                    &values,
+                    |this, lane| this.byte_offset(id, lane),
+                    |this, lane| this.indices(id, lane),
+                );
             }
         }
         self.hits = hits;

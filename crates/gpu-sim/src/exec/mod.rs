@@ -260,9 +260,12 @@ impl Machine<'_> {
     fn barrier(&mut self, spaces: Barrier, site: Site, first: &Strand, strands: &[Strand]) {
         let here = || strands.iter().filter(|strand| strand.waits_with(first));
         let arrived: usize = here().map(|strand| strand.lanes.list().len()).sum();
+        let present = |lane| here().any(|strand| strand.lanes.mask().contains(lane));
+        if self.is_tracing() {
+            self.trace_barrier(site, present);
+        }
         if arrived != self.regs.lanes {
             self.note(findings::Key::Barrier(site), |this| {
-                let present = |lane| here().any(|strand| strand.lanes.mask().contains(lane));
                 let missing = (0..this.regs.lanes).find(|&lane| !present(lane)).unwrap_or(0);
                 Fault::DivergentBarrier {
                     site,

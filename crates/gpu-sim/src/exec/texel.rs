@@ -60,11 +60,15 @@ impl<'a> Machine<'a> {
         self.find_races(id, global, &mut hits);
         if self.is_tracing() {
             let [width, height, _] = view.texture.levels[0].size.map(i64::from);
-            self.trace(id, &hits, lanes, &values, |this, lane| {
-                let pitches = [1, width, width * height];
-                let steps = texel.coordinates.iter();
-                steps.map(|&(at, axis)| this.integer(at, lane) * pitches[axis]).sum()
-            });
+            let (pitches, axes) = ([1, width, width * height], || texel.coordinates.iter());
+            self.trace(
+                id,
+                &hits,
+                lanes,
+                &values,
+                |this, lane| axes().map(|&(at, axis)| this.integer(at, lane) * pitches[axis]).sum(),
+                |this, lane| axes().map(|&(at, _)| this.integer(at, lane)).collect(),
+            );
         }
         self.hits = hits;
     }
@@ -170,6 +174,7 @@ impl<'a> Machine<'a> {
                         .find(|&&(own, _)| own == lane)
                         .map_or(0, |&(_, at)| (at - first) as i64)
                 },
+                |_, _| Vec::new(),
             );
         }
     }

@@ -2,13 +2,26 @@
 
 use super::Machine;
 use super::memory::Hits;
-use crate::Event;
 use crate::program::lanes::Lanes;
 use crate::program::{Reg, TouchId};
+use crate::{AccessKind, Event, Passage, Site, Traced};
 
 impl Machine<'_> {
     pub(super) fn is_tracing(&self) -> bool {
-        self.options.trace_limit > 0 && !self.report.trace_truncated
+        self.options.trace_limit > 0
+            && !self.report.trace_truncated
+            && match &self.options.traced {
+                Traced::Groups(groups) => groups.contains(&self.group(self.ordinal)),
+                Traced::All | Traced::Writes(..) => true,
+            }
+    }
+
+    pub(super) fn trace_barrier(&mut self, site: Site, is_present: impl Fn(usize) -> bool) {
+        if self.report.barriers.len() < self.options.trace_limit {
+            let absent = (0..self.regs.lanes).filter(|&lane| !is_present(lane));
+            let (group, absent) = (self.group(self.ordinal), absent.map(|l| l as u16).collect());
+            self.report.barriers.push(Passage { group, site, absent });
+        }
     }
 
     pub(super) fn trace(
@@ -18,8 +31,17 @@ impl Machine<'_> {
         lanes: &Lanes,
         values: &[Reg],
         offset: impl Fn(&Self, u16) -> i64,
+        indices: impl Fn(&Self, u16) -> Vec<i64>,
     ) {
+        let global = self.program.touches[id].place.variable.global.unwrap_or_default();
         for &lane in lanes.list() {
+            if let Traced::Writes(to, within) = &self.options.traced
+                && (*to != global
+                    || !within.contains(&offset(self, lane))
+                    || self.access(id, self.ordinal, lane).kind == AccessKind::Read)
+            {
+                continue;
+            }
             if self.report.trace.len() == self.options.trace_limit {
                 self.report.trace_truncated = true;
                 return;
@@ -27,7 +49,7 @@ impl Machine<'_> {
             let hit = hits.lanes.binary_search(&lane).ok();
             let event = Event {
                 access: self.access(id, self.ordinal, lane),
-                global: self.program.touches[id].place.variable.global.unwrap_or_default(),
+                global,
                 offset: offset(self, lane),
                 words: match hit.and_then(|i| hits.left.get(i)) {
                     Some(&left) => vec![left],
@@ -35,10 +57,17 @@ impl Machine<'_> {
                 },
                 phase: self.phase,
                 out_of_bounds: hit.is_none(),
+                indices: if hit.is_none() { indices(self, lane) } else { Vec::new() },
                 races: hits.races.iter().any(|&(i, _)| Some(i) == hit),
             };
             self.report.trace.push(event);
         }
+    }
+
+    /// The indices that a lane computed for an access.
+    pub(super) fn indices(&self, id: TouchId, lane: u16) -> Vec<i64> {
+        let indices = self.program.touches[id].place.indices.iter();
+        indices.map(|index| index.value.widen(self.regs.get(index.value.reg, lane))).collect()
     }
 
     /// Where in its variable a lane's access falls, whether or not that is inside it.
