@@ -30,6 +30,17 @@ impl Resource {
         self.name == name || self.aliases.iter().any(|alias| alias == name)
     }
 
+    /// Whether its declaration lets the kernel change it.
+    pub fn is_writable(&self) -> bool {
+        match self.kind {
+            ResourceKind::Storage { writable, .. } => writable,
+            ResourceKind::Texture { class: naga::ImageClass::Storage { access, .. }, .. } => {
+                access != naga::StorageAccess::LOAD
+            }
+            _ => false,
+        }
+    }
+
     /// The memory layout of a buffer or parameter block.
     pub fn layout(&self) -> Option<&Layout> {
         match &self.kind {

@@ -63,7 +63,7 @@ pub use backend::adapter;
 pub use handle::{Handle, Made};
 pub use options::{Options, Order, Rules, Traced};
 pub use report::{
-    Access, AccessKind, Counters, Declaration, Event, Fault, Finding, Invocation, Passage, Report, Site,
-    Space, Variable,
+    Access, AccessKind, Counters, Declaration, Event, Fault, Finding, Invocation, Passage, Report,
+    Site, Space, Variable,
 };
 pub use texture::Format as TexelFormat;

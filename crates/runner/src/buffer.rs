@@ -50,7 +50,9 @@ impl Buffer {
             let name = declared.describe(language);
             return Err(format!("{name} holds {}, but {given} were given", numbers(least)));
         }
-        if let Some(element) = element.filter(|_| given < least || (given - fixed) % each != 0) {
+        if let Some(element) =
+            element.filter(|_| given < least || !(given - fixed).is_multiple_of(each))
+        {
             let before =
                 if fixed > 0 { format!("{} and then ", numbers(fixed)) } else { "".into() };
             let next = fixed + given.saturating_sub(fixed).div_ceil(each).max(1) * each;

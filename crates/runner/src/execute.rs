@@ -131,7 +131,7 @@ impl Held {
 
     fn read(&self, gpu: &Gpu, input: &Input) -> gpu_core::Result<Option<Contents>> {
         Ok(match (self, &input.contents) {
-            _ if !input.is_writable() => None,
+            _ if !input.resource.is_writable() => None,
             (Self::Storage(held), Contents::Buffer(before)) => {
                 let (layout, words) = (before.layout.clone(), gpu.read(held)?);
                 Some(Contents::Buffer(crate::Buffer { layout, words }))

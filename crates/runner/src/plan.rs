@@ -3,8 +3,7 @@
 use checker::Finding;
 use checker::kernel::list;
 use gpu_core::wgpu::{AddressMode, FilterMode};
-use gpu_shader::naga::{ImageClass, StorageAccess};
-use gpu_shader::{Compiler, Kernel, Overrides, Resource, ResourceKind, Shader, Source};
+use gpu_shader::{Compiler, Kernel, Overrides, Resource, Shader, Source};
 
 use crate::supply::Planner;
 use crate::{Buffer, Refusal, Request, Texture, Value, generate, numbers};
@@ -65,23 +64,6 @@ impl Contents {
             Self::Texture(texture) => &texture.bytes,
             Self::Sampler(..) => &[],
         }
-    }
-}
-
-impl Input {
-    /// Whether the kernel may change it.
-    pub fn is_writable(&self) -> bool {
-        is_writable(&self.resource)
-    }
-}
-
-pub(crate) fn is_writable(resource: &Resource) -> bool {
-    match resource.kind {
-        ResourceKind::Storage { writable, .. } => writable,
-        ResourceKind::Texture { class: ImageClass::Storage { access, .. }, .. } => {
-            access != StorageAccess::LOAD
-        }
-        _ => false,
     }
 }
 

@@ -8,7 +8,6 @@ use gpu_sim::limits;
 
 use crate::data::{Data, Pattern};
 use crate::names::{self, Set, flag};
-use crate::plan::is_writable;
 use crate::texture::{self, Declared};
 use crate::{Buffer, Contents, Input, Refusal, Request, buffer, generate, numbers, params};
 
@@ -112,7 +111,7 @@ impl<'a> Planner<'a> {
                 let each = buffer::count(element);
                 let invocations: usize = self.extent().map(|side| side as usize).iter().product();
                 let count = buffer::count(declared) + each * (invocations - 1);
-                let pattern = if is_writable(resource) { "zeros" } else { "ramp" };
+                let pattern = if resource.is_writable() { "zeros" } else { "ramp" };
                 self.missing.push(format!("--buffer {name}={pattern}:{count}"));
                 return Ok(None);
             }
@@ -147,7 +146,7 @@ impl<'a> Planner<'a> {
                     ..=4 => format!("{name} = {}", values.collect::<Vec<_>>().join(",")),
                     _ => format!("{name} ({count} numbers)"),
                 });
-            } else if !is_writable(resource) {
+            } else if !resource.is_writable() {
                 self.missing.push(match count {
                     ..=4 => format!("--set {name}={}", vec!["1"; count].join(",")),
                     _ => format!("--set {name}=zeros:{count}"),
@@ -176,7 +175,7 @@ impl<'a> Planner<'a> {
         text: Option<&str>,
         earlier: &[Input],
     ) -> Result<Option<Contents>, String> {
-        let (name, writable) = (&resource.name, is_writable(resource));
+        let (name, writable) = (&resource.name, resource.is_writable());
         let other = earlier.iter().find_map(|input| match &input.contents {
             Contents::Texture(texture) => Some(texture.shape.size),
             _ => None,

@@ -2,7 +2,7 @@
 
 use checker::text::{STRONG, finding, safe, wrap};
 use checker::{Counter, Status};
-use gpu_shader::Layout;
+use gpu_shader::{Layout, ResourceKind};
 use picture::Ink;
 
 use crate::texture::describe_size;
@@ -51,6 +51,25 @@ pub fn csv(buffer: &Buffer) -> String {
     out
 }
 
+/// The first of a plan's parameters, on one line: `a = 2, wind = (1, 0)`.
+pub fn parameters(plan: &Plan) -> String {
+    let blocks =
+        plan.inputs.iter().filter_map(|input| match (&input.contents, &input.resource.kind) {
+            (_, ResourceKind::Storage { .. }) => None,
+            (Contents::Buffer(buffer), _) => Some((&input.label, buffer)),
+            _ => None,
+        });
+    let fields = blocks.flat_map(|(label, buffer)| {
+        let short =
+            parts(label, 0, &buffer.layout).into_iter().filter(|part| buffer::count(part.2) <= 4);
+        short.map(move |(name, start, layout)| {
+            let name = name.rsplit('.').next().unwrap_or_default();
+            format!("{name} = {}", elements(buffer, start, layout))
+        })
+    });
+    fields.take(12).collect::<Vec<_>>().join(", ")
+}
+
 fn heading(plan: &Plan, width: usize) -> String {
     let sides = |size: [u32; 3]| match size {
         [x, 1, 1] => x.to_string(),
@@ -73,7 +92,9 @@ fn heading(plan: &Plan, width: usize) -> String {
 /// What the kernel may have changed.
 fn results(plan: &Plan, outcome: &Outcome, ink: Ink, width: usize) -> String {
     let mut out = String::new();
-    for (index, input) in plan.inputs.iter().enumerate().filter(|(_, input)| input.is_writable()) {
+    for (index, input) in
+        plan.inputs.iter().enumerate().filter(|(_, input)| input.resource.is_writable())
+    {
         match outcome.contents(plan, index) {
             Some(Contents::Buffer(buffer)) => {
                 for (name, start, layout) in parts(&input.label, 0, &buffer.layout) {
@@ -97,7 +118,7 @@ fn results(plan: &Plan, outcome: &Outcome, ink: Ink, width: usize) -> String {
 fn parts<'a>(name: &str, start: u32, layout: &'a Layout) -> Vec<(String, u32, &'a Layout)> {
     let Layout::Struct { fields, .. } = layout else { return vec![(name.into(), start, layout)] };
     let each = fields.iter().flat_map(|field| {
-        let name = if field.name == name || fields.len() == 1 {
+        let name = if field.name == name || field.name.starts_with('@') {
             name.into()
         } else {
             format!("{name}.{}", field.name)

@@ -51,7 +51,7 @@ impl<'a> Run<'a> {
             let (name, values) = (input.label.as_str(), Values(contents));
             match (contents, &input.resource.kind) {
                 (_, ResourceKind::Storage { .. }) => drop(buffers.insert(name, values)),
-                (Contents::Texture(texture), _) if input.is_writable() => {
+                (Contents::Texture(texture), _) if input.resource.is_writable() => {
                     let (size, format) = (texture.shape.size, texture.format());
                     textures.insert(name, Texture { size, format, values });
                 }

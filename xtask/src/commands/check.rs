@@ -223,7 +223,11 @@ impl Args {
             blocks.push(crate::pictures::show(context, verdict, width));
             if verdict.status != Status::Pass {
                 let mut steps = report::task(&context.course, exercise, verdict, width);
-                steps += &format!("{STRONG}Then:{STRONG:#} {}\n", self.repeat(exercise));
+                steps += &format!("{STRONG}Then:{STRONG:#} {}\n", self.repeat("check", exercise));
+                if super::explain::would_help(exercise, verdict) {
+                    let command = self.repeat("explain", exercise);
+                    steps += &format!("{STRONG}Look:{STRONG:#} {command} --open\n");
+                }
                 steps += &format!("{STRONG}Help:{STRONG:#} {} hint {}\n", program(), exercise.id);
                 blocks.push(steps);
             }
@@ -232,19 +236,20 @@ impl Args {
         blocks
     }
 
-    /// The command that checks one exercise again in the same way.
-    fn repeat(&self, exercise: &Exercise) -> String {
+    /// The command that checks or explains one exercise, with the same answer and cases.
+    fn repeat(&self, command: &str, exercise: &Exercise) -> String {
         let flags = [
             self.solutions.then(|| "--solutions".to_owned()),
             self.from.as_ref().map(|folder| format!("--from {}", quoted(folder))),
             self.file.as_ref().map(|file| format!("--file {}", quoted(file))),
             self.language.map(|only| format!("--language {}", only.to_string().to_lowercase())),
-            (self.device != Device::Auto).then(|| format!("--device {}", self.device.name())),
+            (self.device != Device::Auto && command == "check")
+                .then(|| format!("--device {}", self.device.name())),
             (self.seed != Seed::DEFAULT).then(|| format!("--seed {}", self.seed)),
             self.case_seed.map(|seed| format!("--case-seed {seed}")),
         ];
         let flags = flags.into_iter().flatten().map(|flag| format!(" {flag}"));
-        format!("{} check {}{}", program(), exercise.id, flags.collect::<String>())
+        format!("{} {command} {}{}", program(), exercise.id, flags.collect::<String>())
     }
 
     fn ending(&self, checker: &Checker, verdicts: &[Verdict]) -> String {

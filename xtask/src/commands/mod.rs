@@ -3,6 +3,7 @@
 pub(crate) mod bench;
 pub(crate) mod check;
 pub(crate) mod dist;
+pub(crate) mod explain;
 pub(crate) mod grade;
 pub(crate) mod handout;
 pub(crate) mod hint;
@@ -27,6 +28,7 @@ pub(crate) enum Command {
     List(list::Args),
     Hint(hint::Args),
     Solution(solution::Args),
+    Explain(explain::Args),
     Reset(reset::Args),
     Run(run::Args),
     Pack(pack::Args),
@@ -50,6 +52,7 @@ impl Command {
             Self::List(args) => list::run(args),
             Self::Hint(args) => hint::run(args),
             Self::Solution(args) => solution::run(args),
+            Self::Explain(args) => explain::run(args),
             Self::Reset(args) => reset::run(args),
             Self::Pack(args) => pack::run(args),
             Self::Grade(args) => grade::run(args),

@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 
 use anstream::{eprintln, print};
 use anyhow::{Result, anyhow, bail, ensure};
-use checker::Device;
-use gpu_shader::Compiler;
+use checker::{Code, Device, Finding, Status};
+use gpu_shader::{Compiler, Source};
 use runner::{Assignment, Contents, Outcome, Plan, Refusal, Request};
 
 use crate::{Exit, files, pictures, report};
@@ -25,6 +25,9 @@ pub(crate) struct Args {
     /// Write a texture as PNG, or a buffer as CSV, when the kernel has ended
     #[arg(long, value_name = "NAME=PATH", value_parser = assignment)]
     save: Vec<Assignment>,
+    /// Also draw what each invocation did, as a page [default: FILE.html, in this folder]
+    #[arg(long, value_name = "PAGE")]
+    explain: Option<Option<PathBuf>>,
     /// auto: the simulator, then a GPU if there is one; sim; gpu: both; gpu-only
     #[arg(long, default_value = "auto")]
     device: Device,
@@ -82,8 +85,17 @@ pub(crate) fn run(args: Args) -> Result<Exit> {
         Ok(plan) => {
             let saves = args.save.iter().map(|save| to_save(&plan, &request.file, save));
             let saves = saves.collect::<Result<Vec<_>>>()?;
+            let drawable = args.explain.is_none() || args.device.simulates();
+            ensure!(drawable, "--explain draws what the simulator saw; drop `--device gpu-only`");
             let mut outcome = runner::run(&plan, args.device)?;
             save(&plan, &mut outcome, &saves);
+            match args.explain {
+                Some(page) => draw(&plan, &mut outcome, &request.file, page),
+                None if outcome.status() == Status::Fail && !args.json => {
+                    outcome.notes.push("Add --explain for a page that draws this.".into());
+                }
+                None => {}
+            }
             (Some(plan), outcome)
         }
         Err(Refusal::Finding(finding)) => (None, Outcome::from(*finding)),
@@ -114,7 +126,7 @@ fn to_save<'a>(
 ) -> Result<(usize, &'a Path)> {
     let path = Path::new(path);
     let index = plan.index_of(name).ok_or_else(|| {
-        let writable = plan.inputs.iter().filter(|input| input.is_writable());
+        let writable = plan.inputs.iter().filter(|input| input.resource.is_writable());
         let names = checker::kernel::list(writable.map(|input| input.label.as_str()));
         anyhow!("--save {name}: the kernel has nothing of that name. It writes {names}.")
     })?;
@@ -129,7 +141,6 @@ fn to_save<'a>(
     Ok((index, path))
 }
 
-/// A file that cannot be written is a finding, so that the results are still shown.
 fn save(plan: &Plan, outcome: &mut Outcome, saves: &[(usize, &Path)]) {
     for &(index, path) in saves {
         let written = match outcome.contents(plan, index) {
@@ -139,13 +150,33 @@ fn save(plan: &Plan, outcome: &mut Outcome, saves: &[(usize, &Path)]) {
                 .and_then(|bytes| files::write(path, bytes)),
             _ => continue,
         };
-        match written {
-            Ok(()) => outcome.notes.push(format!("Wrote {}.", path.display())),
-            Err(error) => outcome.findings.push(checker::Finding::new(
-                checker::Code::NotJudged,
-                format!("{error:#}"),
-                "Give `--save` a path in a folder that you may write to.",
-            )),
+        tell(outcome, path, written);
+    }
+}
+
+fn draw(plan: &Plan, outcome: &mut Outcome, shader: &Path, page: Option<PathBuf>) {
+    if outcome.findings.iter().any(|finding| finding.code == Code::Unsupported) {
+        return outcome.notes.push("There is nothing to draw until the kernel runs.".into());
+    }
+    let name = shader.file_name().unwrap_or_default().display();
+    let path = page.unwrap_or_else(|| format!("{name}.html").into());
+    let write = || {
+        let mut findings = outcome.findings.clone();
+        findings.retain(|finding| finding.code.blames_answer());
+        let html = explain::shader(plan, &Source::read(shader)?, &findings);
+        super::explain::write_to(&path, &html.map_err(|finding| anyhow!(finding.message))?)
+    };
+    let written = write();
+    tell(outcome, &path, written);
+}
+
+/// A file that could not be written is a finding, so that the results are still shown.
+fn tell(outcome: &mut Outcome, path: &Path, written: Result<()>) {
+    match written {
+        Ok(()) => outcome.notes.push(format!("Wrote {}", path.display())),
+        Err(error) => {
+            let help = "Give a path in a folder that you may write to.";
+            outcome.findings.push(Finding::new(Code::NotJudged, format!("{error:#}"), help));
         }
     }
 }

@@ -1,0 +1,34 @@
+//! The source lines on the page: the shader's own, then those of included files that ran.
+
+use std::path::Path;
+
+use gpu_shader::{Location, Source};
+
+use crate::model::Line;
+
+pub(crate) struct Listing<'a> {
+    file: &'a Path,
+    own: usize,
+    pub lines: Vec<Line>,
+}
+
+impl<'a> Listing<'a> {
+    pub fn new(source: &'a Source) -> Self {
+        let line =
+            |(number, text): (u32, &str)| Line { label: number.to_string(), text: text.into() };
+        let lines: Vec<_> = (1..).zip(source.text.lines()).map(line).collect();
+        Self { file: &source.path, own: lines.len(), lines }
+    }
+
+    /// The index of a location's line.
+    pub fn index(&mut self, at: &Location) -> usize {
+        if at.file == self.file && (1..=self.own).contains(&(at.line as usize)) {
+            return at.line as usize - 1;
+        }
+        let label = format!("{}:{}", at.file.file_name().unwrap_or_default().display(), at.line);
+        self.lines.iter().position(|line| line.label == label).unwrap_or_else(|| {
+            self.lines.push(Line { label, text: at.text.clone() });
+            self.lines.len() - 1
+        })
+    }
+}

@@ -1,0 +1,128 @@
+//! Puts recordings, findings and counters together as one HTML file.
+
+use checker::case::Budget;
+use checker::{Code, Counter, Finding};
+use gpu_shader::Source;
+use gpu_sim::Report;
+
+use crate::drawing;
+use crate::listing::Listing;
+use crate::model::{self, Dispatch, Focus, Kind, Mark, Page};
+use crate::recording::Recording;
+
+const TEMPLATE: &str = include_str!("../page/page.html");
+const STYLE: &str = include_str!("../page/page.css");
+/// Modules, each after those that it imports.
+const SCRIPTS: [&str; 8] = [
+    include_str!("../page/model.js"),
+    include_str!("../page/dom.js"),
+    include_str!("../page/view.js"),
+    include_str!("../page/words.js"),
+    include_str!("../page/closeup.js"),
+    include_str!("../page/map.js"),
+    include_str!("../page/panels.js"),
+    include_str!("../page/main.js"),
+];
+
+/// All that a page is about.
+pub(crate) struct Subject<'a> {
+    pub title: String,
+    pub about: String,
+    /// The verdict when there is no finding.
+    pub clean: &'static str,
+    pub source: &'a Source,
+    pub findings: &'a [Finding],
+    /// Every dispatch, drawn or not.
+    pub reports: Vec<&'a Report>,
+    pub budgets: &'a [Budget],
+    pub recordings: Vec<Recording<'a>>,
+}
+
+pub(crate) fn render(subject: Subject) -> String {
+    let Subject { title, about, clean, source, findings, reports, budgets, recordings } = subject;
+    let mut listing = Listing::new(source);
+    let draw = |recording| drawing::draw(recording, source.language, &mut listing);
+    let dispatches: Vec<_> = recordings.iter().map(draw).collect();
+    let finding = |finding: &Finding| {
+        let lines = finding.labels.iter().map(|(at, label)| (listing.index(at), label.clone()));
+        let lines: Vec<_> = lines.collect();
+        model::Finding {
+            code: finding.code.name(),
+            message: finding.message.clone(),
+            mistake: finding.mistake.clone(),
+            help: finding.help.clone(),
+            notes: finding.notes.clone(),
+            focus: focus(finding.code, lines.first().map(|(line, _)| *line), &dispatches),
+            lines,
+        }
+    };
+    let findings = findings.iter().map(finding).collect();
+    let counter = |counter: Counter| model::Counter {
+        name: counter.name(),
+        value: counter.over(reports.iter().map(|report| &report.counters)),
+        budget: budgets.iter().filter(|b| b.counter == counter).map(|budget| budget.most).min(),
+    };
+    html(&Page {
+        title,
+        about,
+        verdict: clean.into(),
+        file: source.path.file_name().unwrap_or_default().display().to_string(),
+        lines: listing.lines,
+        findings,
+        counters: Counter::ALL.map(counter).into(),
+        dispatches,
+        total: reports.len(),
+    })
+}
+
+/// Where a finding can be seen.
+fn focus(code: Code, line: Option<usize>, dispatches: &[Dispatch]) -> Option<Focus> {
+    dispatches.iter().enumerate().find_map(|(dispatch, drawn)| {
+        let Dispatch { accesses, invocations, cells, .. } = drawn;
+        let nothing = Focus { dispatch, ..Focus::default() };
+        let access = |mark| {
+            // A read that races is only found out by the write that follows it.
+            let here =
+                accesses.iter().enumerate().filter(|(_, a)| a.mark == Some(mark) && a.line == line);
+            let first =
+                here.min_by_key(|&(i, a)| (i.max(a.rival.unwrap_or(0)), a.kind != Kind::Read, i));
+            Some(Focus { access: Some(first?.0), ..nothing })
+        };
+        let invocation = |mark| {
+            let first = invocations.iter().position(|one| one.marks.contains(&mark));
+            Some(Focus { invocation: Some(first?), ..nothing })
+        };
+        let is_wrong = |mark: &Mark| matches!(mark, Mark::Wrong | Mark::Unwritten);
+        let wrong = cells.iter().enumerate().filter(|(_, cell)| cell.marks.iter().any(is_wrong));
+        let wrong = wrong.min_by_key(|(_, cell)| (cell.array, cell.y, cell.x)).map(|(i, _)| i);
+        match code {
+            Code::OutOfBounds => access(Mark::Outside),
+            Code::DataRace => access(Mark::Race),
+            Code::UninitializedRead => access(Mark::Uninitialized),
+            Code::DivergentBarrier => invocation(Mark::Absent),
+            Code::StepLimit => invocation(Mark::Stuck),
+            Code::WrongOutput => Some(Focus { cell: Some(wrong?), ..nothing }),
+            Code::OrderDependent => {
+                let atomic = accesses.iter().find(|access| access.kind == Kind::Atomic);
+                Some(Focus { cell: Some(wrong.or(atomic.map(|access| access.cell))?), ..nothing })
+            }
+            _ => {
+                let busiest = invocations.iter().enumerate().rev().max_by_key(|(_, i)| i.accesses);
+                Some(Focus { invocation: Some(busiest?.0), ..nothing })
+            }
+        }
+    })
+}
+
+fn html(page: &Page) -> String {
+    // With no `<` in it, nothing in a shader can end the element that holds the data.
+    let data =
+        serde_json::to_string(page).expect("the model is plain data").replace('<', "\\u003c");
+    let code = SCRIPTS.iter().flat_map(|script| script.lines());
+    let code: Vec<_> = code.filter(|line| !line.starts_with("import ")).collect();
+    // The data goes in last, so that nothing in it is taken for a placeholder.
+    TEMPLATE
+        .replace("/*STYLE*/", STYLE)
+        .replace("/*SCRIPT*/", &code.join("\n"))
+        .replacen("/*DATA*/", &data, 1)
+}
