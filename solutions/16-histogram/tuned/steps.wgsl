@@ -1,5 +1,4 @@
-// The lesson's private bins, in a loop so that any number of groups covers x. It is appended to
-// histogram.wgsl, and reads the same buffer one element at a time.
+// The lesson's loop, one element at a time. It is appended to histogram.wgsl.
 
 @compute @workgroup_size(SIZE)
 fn count_singly(
@@ -7,8 +6,7 @@ fn count_singly(
     @builtin(global_invocation_id) id: vec3u,
     @builtin(num_workgroups) groups: vec3u,
 ) {
-    let row = groups.x * SIZE;
-    for (var i = id.y * row + id.x; i < params.n; i += groups.y * row) {
+    for (var i = id.x; i < params.n; i += groups.x * SIZE) {
         tally(x[i / 4][i % 4]);
     }
     workgroupBarrier();

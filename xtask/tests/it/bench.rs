@@ -2,13 +2,34 @@
 
 use serde_json::Value;
 
-use crate::support::{Fresh, Ran};
+use crate::support::{COURSE, Fresh, Ran, root};
 
 /// Each kernel of the first exercise, as its name and the reason why it stopped.
 fn kernels(report: &Value) -> Vec<String> {
     let all = report["exercises"][0]["kernels"].as_array().unwrap().iter();
     let word = |value: &Value| value.as_str().unwrap_or("-").to_owned();
     all.map(|each| format!("{} {}", word(&each["name"]), word(&each["stop"]["reason"]))).collect()
+}
+
+#[test]
+fn every_timed_lesson_is_optimised_so_that_its_cpu_loop_is_fair() {
+    let manifest = std::fs::read_to_string(root().join("Cargo.toml")).unwrap();
+    for exercise in COURSE.exercises().filter(|exercise| exercise.sized.is_some()) {
+        let line = format!("lesson-{} = {{ opt-level = 3", &exercise.lesson[..2]);
+        assert!(manifest.contains(&line), "Cargo.toml needs a line that starts `{line}`");
+    }
+}
+
+#[test]
+fn every_solution_and_tuned_kernel_is_right_on_its_lessons_sized_work() {
+    let ran = Fresh::new().run("bench --max-size 1001 --steps --json");
+    let report = ran.json();
+    let all = report["exercises"].as_array().unwrap().iter();
+    let kernels: Vec<_> = all.flat_map(|each| each["kernels"].as_array().unwrap()).collect();
+    for kernel in kernels.iter().filter(|kernel| kernel["name"] != "yours") {
+        assert_eq!(kernel["counted"]["size"], 1001, "{kernel}");
+    }
+    assert_eq!(kernels.iter().filter(|kernel| kernel["name"] == "tuned").count(), 9);
 }
 
 #[test]
