@@ -1,4 +1,4 @@
-//! What `grade` and `merge` share: the gradebook's options, and the summary at the end.
+//! What the grading commands share: the gradebook's options, and the summary at the end.
 
 use std::path::{Path, PathBuf};
 
@@ -9,6 +9,7 @@ use gradebook::report::Summary;
 use gradebook::text::{count, some_of};
 use gradebook::{Assignment, Columns, Platform, Roster};
 
+use crate::context::Context;
 use crate::{Exit, report};
 
 /// The instructor's own gradebook.
@@ -56,7 +57,17 @@ impl RosterArgs {
     }
 }
 
-/// Prints a line of the summary, wrapped under its first word.
+/// Keeps the part of an assignment that the names of `--only` select. No name means all of it.
+pub(crate) fn narrow(
+    assignment: Assignment,
+    context: &Context,
+    only: &[String],
+) -> Result<Assignment> {
+    let ids = context.select(only)?.into_iter().map(|exercise| exercise.id.to_owned());
+    Ok(assignment.only(&ids.collect::<Vec<_>>())?)
+}
+
+/// Prints a sentence, wrapped.
 pub(crate) fn say(line: &str) {
     anstream::print!("{}", text::wrap(line, "", "", report::width()));
 }

@@ -68,12 +68,8 @@ pub(crate) struct Args {
 pub(crate) fn run(args: Args) -> Result<Exit> {
     let context = Context::find()?;
     let course = Task::all(&context.course);
-    // `check` understands more spellings of a name, and suggests the nearest.
-    let only = context.select(&args.only)?.into_iter().map(|exercise| exercise.id.to_owned());
-    let mut assignment = Assignment::read(args.assignment.as_deref(), &course)?;
-    if !args.only.is_empty() {
-        assignment = assignment.only(&only.collect::<Vec<_>>())?;
-    }
+    let assignment = Assignment::read(args.assignment.as_deref(), &course)?;
+    let assignment = grading::narrow(assignment, &context, &args.only)?;
     // All of the instructor's input is read before the long part.
     let class = Class::read(&args.submissions, &args.out)?;
     let roster = args.roster.read(&assignment, class.platform)?;

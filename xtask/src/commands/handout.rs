@@ -30,11 +30,7 @@ pub(crate) fn run(Args { dir, through }: Args) -> Result<Exit> {
         Some(last) => format!("the lessons up to {last}"),
         None => "every lesson".into(),
     };
-    ensure!(
-        !is_inside(&context.course.root, &dir),
-        "{} would be a part of the course itself; name a folder outside it",
-        dir.display()
-    );
+    keep_outside(&context.course.root, &dir)?;
     if dir.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("zip")) {
         ensure!(!dir.exists(), "{} is there already; remove it, or name another", dir.display());
         let top = dir.file_stem().unwrap_or_default().display();
@@ -55,6 +51,16 @@ pub(crate) fn tree(context: &Context, through: Option<&str>) -> Result<Tree> {
     let all = Course { root: root.clone(), lessons: crate::lessons() };
     let last = through.map(|name| all.lesson(name)).transpose()?;
     Ok(Tree::read(root)?.for_students(last.map(|lesson| lesson.number())))
+}
+
+/// Refuses to write where the next handout would take the files in.
+pub(crate) fn keep_outside(root: &Path, dir: &Path) -> Result<()> {
+    ensure!(
+        !is_inside(root, dir),
+        "{} would be a part of the course itself; name a folder outside it",
+        dir.display()
+    );
+    Ok(())
 }
 
 /// Whether the next handout would take `path` for one of the course's own files.

@@ -1,5 +1,7 @@
 //! One module a command, each with its `Args` and a `run`.
 
+pub(crate) mod autograde;
+pub(crate) mod autograder;
 pub(crate) mod bench;
 pub(crate) mod check;
 pub(crate) mod dist;
@@ -34,6 +36,9 @@ pub(crate) enum Command {
     Pack(pack::Args),
     Grade(grade::Args),
     Merge(merge::Args),
+    Autograder(autograder::Args),
+    #[command(subcommand, hide = true)]
+    Autograde(autograde::Step),
     SampleClass(sample_class::Args),
     #[command(name = gradebook::WORKER_COMMAND, hide = true)]
     JudgeAnswer,
@@ -57,6 +62,8 @@ impl Command {
             Self::Pack(args) => pack::run(args),
             Self::Grade(args) => grade::run(args),
             Self::Merge(args) => merge::run(args),
+            Self::Autograder(args) => autograder::run(args),
+            Self::Autograde(step) => autograde::run(step),
             Self::SampleClass(args) => sample_class::run(args),
             Self::JudgeAnswer => judge_answer::run(),
             Self::Bench(args) => bench::run(args),

@@ -13,9 +13,15 @@ const MOST: usize = 3;
 #[derive(Deserialize)]
 struct Diagnostic {
     message: String,
+    code: Option<ErrorCode>,
     level: String,
     spans: Vec<Span>,
     children: Vec<Diagnostic>,
+}
+
+#[derive(Deserialize)]
+struct ErrorCode {
+    code: String,
 }
 
 #[derive(Deserialize)]
@@ -40,6 +46,10 @@ struct Expansion {
 pub(super) fn findings(stderr: &str, answer: &AnswerText) -> Vec<Finding> {
     let all = stderr.lines().filter_map(|line| serde_json::from_str::<Diagnostic>(line).ok());
     let errors: Vec<_> = all.filter(|diagnostic| diagnostic.level == "error").collect();
+    if let Some(error) = errors.iter().find(|error| is_about_libraries(error)) {
+        let help = "The course's compiled libraries are unreadable or out of date. Try again.";
+        return vec![Finding::new(Code::NotJudged, &error.message, help)];
+    }
     let own: Vec<_> =
         errors.iter().filter_map(|error| in_answer(error, answer)).take(MOST).collect();
     if !own.is_empty() {
@@ -69,6 +79,16 @@ pub(super) fn findings(stderr: &str, answer: &AnswerText) -> Vec<Finding> {
         }
     };
     vec![finding]
+}
+
+/// Whether a library could not be loaded, which rustc blames on the line that first uses it.
+fn is_about_libraries(error: &Diagnostic) -> bool {
+    let unusable = ["E0460", "E0461", "E0462", "E0464", "E0514", "E0786"];
+    let code = error.code.as_ref().map_or("", |code| &code.code);
+    // E0463 is also a crate that only the answer asks for.
+    unusable.contains(&code)
+        || (code == "E0463" && error.message.ends_with("depends on"))
+        || error.message.starts_with("extern location for")
 }
 
 fn in_answer(error: &Diagnostic, answer: &AnswerText) -> Option<Finding> {

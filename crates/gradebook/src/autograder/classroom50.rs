@@ -6,15 +6,18 @@ use checker::wire::Status;
 use serde_json::json;
 
 use super::{Files, Test, bundle};
+use crate::error::refuse;
 use crate::{Assignment, Result, disk};
 
 const RUN: &str = include_str!("scripts/autograder.py");
 
 /// Writes the folder to commit. Anyone can read it, so it never holds the assignment's seed.
 pub fn write_folder(folder: &Path, course: &Files, assignment: &Assignment) -> Result<()> {
-    // An earlier bundle may have files that the course no longer has.
-    if folder.join("autograder.py").exists() {
+    if folder.join("autograder.py").exists() && folder.join("course/course.toml").exists() {
+        // An earlier bundle may have files that the course no longer has.
         disk::remove(&folder.join("course"))?;
+    } else if folder.read_dir().is_ok_and(|mut entries| entries.next().is_some()) {
+        refuse!("{} holds files that are no bundle. Give --out a new folder.", folder.display());
     }
     let mut files = vec![("autograder.py".into(), RUN.into())];
     files.extend(bundle(course, assignment, None));

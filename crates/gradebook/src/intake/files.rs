@@ -137,7 +137,13 @@ impl Walk {
 
     fn file(&mut self, path: &str, place: Place, depth: usize) -> Result<(), String> {
         if !path.is_empty() && without_extension(path, &["zip"]).is_none() {
-            self.files.insert(path.into(), place);
+            // A student's folder and zip, or two uploads, may each have a file of this name.
+            let mut paths = (2..).map(|copy| format!("upload {copy}/{path}"));
+            let other = self
+                .files
+                .contains_key(path)
+                .then(|| paths.find(|path| !self.files.contains_key(path)));
+            self.files.insert(other.flatten().unwrap_or(path.into()), place);
             return Ok(());
         }
         if depth == MOST_NESTED_ZIPS {
@@ -178,7 +184,10 @@ fn shown(path: &str) -> &str {
 }
 
 fn corrupt(path: &str, cause: io::Error) -> String {
-    format!("{} is not a zip that can be read ({cause})", shown(path))
+    format!(
+        "{} is not a zip that can be read, and may be cut short or damaged ({cause})",
+        shown(path)
+    )
 }
 
 fn link_leaves(path: &str) -> String {

@@ -58,10 +58,7 @@ pub(crate) fn student(
     {
         record.doubt = Some(match &submission.paths()[..] {
             [] => "No answer was found: the submission is empty.".into(),
-            paths => format!(
-                "No answer was found, or none differs from its starter, in {}.",
-                some_of(paths)
-            ),
+            paths => format!("Nothing that was handed in is an edited answer: {}.", some_of(paths)),
         });
     }
     record

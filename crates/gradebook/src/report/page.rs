@@ -116,7 +116,7 @@ impl Page<'_> {
                 total(student)
             )?;
             for reason in &student.needs_a_look {
-                write!(f, "<div>{}</div>", Markup(reason))?;
+                write!(f, "<div>{}</div>", Prose(reason))?;
             }
             writeln!(f, "</td></tr>")?;
         }
@@ -151,10 +151,10 @@ impl Page<'_> {
         )?;
         let students = &self.tally.students;
         for (index, item) in self.assignment.items.iter().enumerate() {
-            let (id, points) = (Markup(&item.task.id), item.points);
+            let (id, points) = (Markup(&item.task.id), count(item.points as usize, "point"));
             write!(
                 f,
-                r#"<tr><th scope="row">{id}<div class="quiet">{points} points</div></th><td><div class="bar">"#
+                r#"<tr><th scope="row">{id}<div class="quiet">{points}</div></th><td><div class="bar">"#
             )?;
             let mut words = Vec::new();
             for (status, word) in STATUSES {
@@ -162,22 +162,25 @@ impl Page<'_> {
                     students.iter().filter(|student| student.cells[index].status == status).count();
                 if number > 0 {
                     write!(f, r#"<i class="{}" style="flex:{number}"></i>"#, status.name())?;
-                    words.push(format!("<span>{number} {word}</span>"));
+                    words.push(format!(
+                        r#"<span><i class="{}"></i>{number} {word}</span>"#,
+                        status.name()
+                    ));
                 }
             }
-            write!(f, r#"</div><div class="quiet counts">{}</div></td><td>"#, words.join(", "))?;
+            write!(f, r#"</div><div class="quiet counts">{}</div></td><td>"#, words.join(" "))?;
             let mistakes = self.tally.exercises[index].mistakes();
             for mistake in mistakes.iter().take(MISTAKES_SHOWN) {
                 write!(f, r#"<div class="mistake"><b>{}</b><div>"#, mistake.students)?;
                 if let Some(name) = &mistake.name {
-                    write!(f, "{} ", Markup(name))?;
+                    write!(f, "{} ", Prose(name))?;
                 }
                 write!(
                     f,
                     r#"<code>{}</code><div class="quiet">As in {}: {}</div></div></div>"#,
                     Markup(&mistake.code),
                     Link(&students[mistake.example_student]),
-                    Markup(&mistake.example)
+                    Prose(&mistake.example)
                 )?;
             }
             match mistakes.len() {
@@ -227,6 +230,18 @@ impl Page<'_> {
 fn total(student: &Student) -> String {
     let star = if student.overridden { "*" } else { "" };
     student.points.map_or("blank".into(), |points| format!("{points}{star}"))
+}
+
+/// A message, with what it has between backticks as code.
+struct Prose<'a>(&'a str);
+
+impl Display for Prose<'_> {
+    fn fmt(&self, f: &mut Formatter) -> fmt::Result {
+        self.0.split('`').enumerate().try_for_each(|(index, piece)| match index % 2 {
+            0 => write!(f, "{}", Markup(piece)),
+            _ => write!(f, "<code>{}</code>", Markup(piece)),
+        })
+    }
 }
 
 /// A student's name, leading to their feedback.

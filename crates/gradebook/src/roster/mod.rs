@@ -70,7 +70,7 @@ impl Roster {
         let mut index = HashMap::<String, Vec<_>>::new();
         for (number, line) in lines.iter().enumerate() {
             for (place, key) in line.keys.iter().enumerate().filter(|(_, key)| !key.is_empty()) {
-                index.entry(key.to_lowercase()).or_default().push((number, place));
+                index.entry(folded(key)).or_default().push((number, place));
             }
         }
         let file = format!("{}-upload.csv", platform.name().to_lowercase());
@@ -123,16 +123,20 @@ impl Roster {
             let note = format!("{} is excused in the gradebook, and stays so.", line.shown());
             return self.upload.notes.push(note);
         }
-        let (row, out_of) = (line.row, f64::from(marks.max_points));
-        let most = line.maximum.filter(|_| out_of > 0.0).unwrap_or(out_of);
+        let (row, line_maximum, out_of) = (line.row, line.maximum, f64::from(marks.max_points));
+        let most = line_maximum.filter(|_| out_of > 0.0).unwrap_or(out_of);
         let mark = marks.points.map(|points| match most == out_of {
             true => points.to_string(),
             false => self.number(f64::from(points) * most / out_of),
         });
-        let scaled = format!("Marks are scaled from a maximum of {out_of} to the column's {most}.");
-        if most != out_of && !self.upload.notes.contains(&scaled) {
-            self.upload.notes.push(scaled);
-        }
+        let note = match line_maximum {
+            None => Some(format!("The column has no maximum, so marks are out of {out_of}.")),
+            Some(_) if most == out_of => None,
+            Some(_) => {
+                Some(format!("Marks are scaled from a maximum of {out_of} to the column's {most}."))
+            }
+        };
+        self.upload.notes.extend(note.filter(|note| !self.upload.notes.contains(note)));
         self.upload.filled += usize::from(mark.is_some());
         self.sheet.set(row, self.marks_column, mark.unwrap_or_default());
         if let Some(column) = self.comment_column.filter(|_| marks.points.is_some()) {
@@ -141,7 +145,7 @@ impl Roster {
     }
 
     fn line_of(&self, id: &str) -> std::result::Result<usize, String> {
-        let found = self.index.get(&id.trim().to_lowercase()).into_iter().flatten();
+        let found = self.index.get(&folded(id)).into_iter().flatten();
         let mut found: Vec<usize> = (found.filter(|(_, place)| *place == 0 || !self.ids_only))
             .map(|(line, _)| *line)
             .collect();
@@ -187,18 +191,24 @@ impl Line {
     }
 }
 
+/// A key in lower case, and without the `.0` that a spreadsheet may give a whole number.
+fn folded(key: &str) -> String {
+    let whole = key.trim_end_matches('0').strip_suffix(['.', ',']);
+    whole.filter(|whole| whole.parse::<u64>().is_ok()).unwrap_or(key.trim()).to_lowercase()
+}
+
 /// Reads the most that a column takes: `100`, `100.00`, `100,00` or `1,000.00`. Zero sets no scale.
 fn maximum(text: &str, path: &Path) -> Result<Option<f64>> {
     let digits = text.replace(char::is_whitespace, "");
-    let (whole, fraction) = match digits.rsplit_once([',', '.']) {
-        Some((whole, fraction)) if fraction.len() != 3 => (whole, fraction),
+    let plain = match digits.rsplit_once([',', '.']) {
         None if digits.is_empty() => return Ok(None),
-        None => (&*digits, ""),
+        None => Some(digits.clone()),
         // 1,000 is a thousand or one, depending on who wrote it.
-        Some(_) => ("?", ""),
+        Some((_, fraction)) if fraction.parse::<u32>().is_ok() && fraction.len() == 3 => None,
+        Some((whole, fraction)) => Some(format!("{}.{fraction}", whole.replace([',', '.'], ""))),
     };
-    match format!("{}.{fraction}0", whole.replace([',', '.'], "")).parse::<f64>() {
-        Ok(most) if most >= 0.0 => Ok((most > 0.0).then_some(most)),
+    match plain.and_then(|plain| plain.parse::<f64>().ok()) {
+        Some(most) if (0.0..=1e6).contains(&most) => Ok((most > 0.0).then_some(most)),
         _ => refuse!(
             "{} gives \"{text}\" as the most points. Choose a column that is graded in points, with \
              a maximum written like 100 or 100.00.",

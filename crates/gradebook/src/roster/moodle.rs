@@ -72,8 +72,7 @@ impl Roster {
                     .into(),
                 maximum: maximum(sheet.get(row, most), path)?,
                 // `Submitted for grading - 2 days 3 hours late`
-                late: cell(status)
-                    .split(" - ")
+                late: (cell(status).split(['-', '–']).map(str::trim))
                     .find(|part| part.ends_with(" late"))
                     .map(String::from),
                 excused: false,

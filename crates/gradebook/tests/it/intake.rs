@@ -84,6 +84,13 @@ fn a_rule_decides_between_different_answers_and_flags_them() {
 }
 
 #[test]
+fn a_folder_and_a_zip_of_one_student_are_both_read() {
+    let desk = Desk::with(&[("ada/saxpy.wgsl", "right")]);
+    desk.put("in/ada.zip", zip(&[("saxpy.wgsl", "wrong"), ("sum.wgsl", "right")]));
+    assert_eq!(desk.marks("in"), "ada=20!");
+}
+
+#[test]
 fn a_starter_or_a_copy_is_no_rival() {
     let desk = Desk::with(&[
         ("ada/exercises/saxpy.wgsl", STARTER),

@@ -151,3 +151,16 @@ fn a_doubtful_roster_is_refused() {
         assert!(error.contains(cause), "{error}");
     }
 }
+
+#[test]
+fn numbers_may_be_written_as_a_spreadsheet_writes_them() {
+    let desk = canvas_class();
+    for (most, mark) in
+        [("1.0E+02", "75"), ("\"1,000.00\"", "750"), ("\"10,00\"", "\"7,5\""), ("", "15")]
+    {
+        let export = |mark| canvas(mark, "").replace("20.00", most).replace(",101,", ",101.0,");
+        let path = desk.put("export.csv", export(""));
+        let (filled, _) = fill(&desk, Roster::canvas(&path, Some("Homework 1"), None));
+        assert_eq!(String::from_utf8(filled).unwrap(), export(mark));
+    }
+}

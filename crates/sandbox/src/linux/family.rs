@@ -1,5 +1,6 @@
 //! Keeps track of a process and its descendants, which share a session or a process group.
 
+use std::collections::HashSet;
 use std::os::unix::process::CommandExt;
 use std::process::{Child, Command};
 use std::{fs, io};
@@ -26,7 +27,14 @@ pub fn end_with_parent() -> io::Result<()> {
 
 pub fn usage(child: &Child) -> Usage {
     let mut usage = Usage::default();
-    for pid in members(child) {
+    let mut pending: Vec<_> = members(child).collect();
+    let mut counted = HashSet::new();
+    while let Some(pid) = pending.pop() {
+        if !counted.insert(pid) {
+            continue;
+        }
+        // A supervisor among them gives its own child a new session.
+        pending.extend(children(pid));
         let status = fs::read_to_string(format!("/proc/{pid}/status")).unwrap_or_default();
         let field = |name: &str| -> Option<u64> {
             let value = status.lines().find_map(|line| line.strip_prefix(name))?;
@@ -47,6 +55,13 @@ pub fn end_family(child: &mut Child) {
         // SAFETY: takes no pointers. Both the group and the session were made for this child.
         unsafe { libc::kill(pid, libc::SIGKILL) };
     }
+}
+
+fn children(pid: libc::pid_t) -> Vec<libc::pid_t> {
+    let threads = fs::read_dir(format!("/proc/{pid}/task")).into_iter().flatten().flatten();
+    let lists =
+        threads.filter_map(|thread| fs::read_to_string(thread.path().join("children")).ok());
+    lists.collect::<String>().split_whitespace().filter_map(|pid| pid.parse().ok()).collect()
 }
 
 fn members(child: &Child) -> impl Iterator<Item = libc::pid_t> {

@@ -44,8 +44,12 @@ pub fn confine(jail: &Jail, command: &mut Command) -> io::Result<()> {
     let enter = move || {
         family::end_with_parent()?;
         for &(resource, most) in &limits {
-            let most = most as libc::rlim_t;
-            let limit = libc::rlimit { rlim_cur: most, rlim_max: most };
+            let mut limit = libc::rlimit { rlim_cur: 0, rlim_max: 0 };
+            // SAFETY: `limit` outlives the call.
+            checked(unsafe { libc::getrlimit(resource, &mut limit) })?;
+            // A cluster may have set a lower limit, which cannot be raised.
+            let most = limit.rlim_max.min(most as libc::rlim_t);
+            limit = libc::rlimit { rlim_cur: most, rlim_max: most };
             // SAFETY: `limit` outlives the call.
             checked(unsafe { libc::setrlimit(resource, &limit) })?;
         }

@@ -139,7 +139,7 @@ fn the_environment_is_not_inherited() {
 
 #[test]
 #[ignore = "needs root"]
-fn another_user_cannot_read_a_private_file_even_when_it_is_listed() {
+fn as_root_another_user_cannot_read_a_private_file_even_when_it_is_listed() {
     let mut cell = Cell::new();
     let private = cell.root.path().join("toolchain/file");
     for (path, mode) in [(cell.root.path(), 0o755), (&cell.root.path().join("toolchain"), 0o755)] {

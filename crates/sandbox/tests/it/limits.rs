@@ -32,8 +32,10 @@ fn time_is_limited_even_with_the_streams_closed() {
 #[test]
 fn memory_is_limited() {
     let limits = Limits { memory: 32 << 20, ..ROOMY };
-    let finished = supervise(attempt("hold", "64"), b"", &limits).unwrap();
-    assert_eq!(finished.end, End::Memory(32 << 20));
+    for deed in ["hold", "supervise"] {
+        let finished = supervise(attempt(deed, "64"), b"", &limits).unwrap();
+        assert_eq!(finished.end, End::Memory(32 << 20));
+    }
 }
 
 #[test]

@@ -51,6 +51,7 @@ fn act(deed: &str, target: &str) -> io::Result<()> {
             let _held = std::hint::black_box(mebibytes());
             linger();
         }
+        "supervise" => drop(sandbox::supervise(attempt("hold", target), b"", &ROOMY)?),
         "threads" => {
             (0..target.parse().unwrap()).for_each(|_: u32| drop(thread::spawn(linger)));
             linger();

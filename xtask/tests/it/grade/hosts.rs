@@ -2,10 +2,12 @@
 
 use std::net::TcpListener;
 
+use checker::host::Builder;
+use checker::{Checker, Settings, Status};
 use gradebook::{Confinement, HostPolicy};
 
 use super::{SAXPY_HOST, marks};
-use crate::support::{Fresh, Ran};
+use crate::support::{CHECKER, COURSE, Fresh, Ran, exercise, explain, root, solution};
 
 /// The solution, with `code` at the start of its function.
 pub fn solution_after(course: &Fresh, code: &str) -> String {
@@ -91,4 +93,19 @@ fn without_a_sandbox_host_answers_need_the_flag() {
     assert_eq!(HostPolicy::choose(missing(), true), HostPolicy::Run(Confinement::None));
     let HostPolicy::Refuse(reason) = HostPolicy::choose(missing(), false) else { panic!("it ran") };
     assert!(reason.contains("virtual machine") && reason.contains("--allow-unsandboxed"));
+}
+
+#[test]
+fn a_library_that_cannot_be_loaded_is_no_students_fault() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut libraries = CHECKER.settings().host.libraries().unwrap().clone();
+    let damaged = folder.path().join("libgpu_core.rlib");
+    std::fs::write(&damaged, "damaged").unwrap();
+    libraries.externs.insert("gpu_core".into(), damaged);
+    let mut builder = Builder::new(root()).with_libraries(libraries);
+    builder.cache = folder.path().into();
+    let settings = Settings { host: builder.into(), ..Settings::new(root()) };
+    let saxpy = exercise("saxpy-host");
+    let verdict = Checker::new(&COURSE, settings).unwrap().check(saxpy, &solution(saxpy));
+    assert_eq!(verdict.status, Status::Error, "{}", explain(&verdict));
 }

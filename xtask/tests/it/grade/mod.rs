@@ -1,5 +1,7 @@
 //! Grading from end to end, with the real checker. The gradebook's own tests cover untidy input.
 
+#[cfg(target_os = "linux")]
+mod autograder;
 mod class;
 mod hosts;
 mod pack;

@@ -1,11 +1,11 @@
 """Grades one Classroom 50 submission: builds the course, runs it, and writes result.json."""
 
-import datetime
 import json
 import os
 import subprocess
 import sys
 import tempfile
+import time
 from pathlib import Path
 
 BUNDLE = Path(__file__).resolve().parent
@@ -15,8 +15,7 @@ PREFIX = Path(os.environ.get("GPU_COURSE_PREFIX", "/opt/gpu-course"))
 def as_root(*command: str | Path, cwd: Path) -> int:
     """Runs a command as root, which alone can run students' code as another user."""
     sudo = [] if os.geteuid() == 0 else ["sudo", "--non-interactive"]
-    path = f"{PREFIX / 'rust' / 'bin'}:{os.environ['PATH']}"
-    settings = ["env", f"PATH={path}", f"GPU_COURSE_PREFIX={PREFIX}"]
+    settings = ["env", f"PATH={os.environ['PATH']}", f"GPU_COURSE_PREFIX={PREFIX}"]
     return subprocess.run([*sudo, *settings, *command], cwd=cwd, check=False).returncode
 
 
@@ -31,13 +30,12 @@ def main() -> int:
     with tempfile.TemporaryDirectory() as private:
         scores_path = Path(private) / "scores.json"
         course = PREFIX / "course"
-        grade = [course / "target" / "debug" / "gpu-course", "autograde", "classroom50"]
+        grade = [f"{course}/target/debug/gpu-course", "autograde", "classroom50"]
         if as_root(*grade, checkout, BUNDLE / "assignment.toml", scores_path, cwd=course) != 0:
             return 2
         scores = json.loads(scores_path.read_text(encoding="utf-8"))
 
     env = os.environ
-    now = datetime.datetime.now(datetime.timezone.utc)
     result = {
         "schema": "classroom50/result/v1",
         "classroom": env["CLASSROOM"],
@@ -49,7 +47,7 @@ def main() -> int:
         "release": env["RELEASE_URL"],
         "review": env.get("REVIEW_URL") or env["COMMIT_URL"],
         # The runner replaces this with the time of the commit.
-        "datetime": now.strftime("%Y-%m-%dT%H:%M:%SZ"),
+        "datetime": time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime()),
         **scores,
     }
     result_path.write_text(json.dumps(result, indent=2), encoding="utf-8")

@@ -8,6 +8,12 @@ prefix=${GPU_COURSE_PREFIX:-/opt/gpu-course}
 # Students' code runs as `nobody`, who must not read the seed.
 chmod 600 "$bundle/assignment.toml"
 
+# An image may have this very course built already.
+if [ -f "$prefix/course/target/autograder.json" ] &&
+    diff -rq -x target "$bundle/course" "$prefix/course" >/dev/null; then
+    exit 0
+fi
+
 # The compiler for GLSL and HLSL is built from C++.
 if ! command -v c++ >/dev/null || ! command -v curl >/dev/null; then
     apt-get update -qq
@@ -31,9 +37,12 @@ if [ ! -x "$prefix/rust/bin/cargo" ]; then
 fi
 
 mkdir -p "$prefix/course"
-cp -Rp "$bundle/course/." "$prefix/course"
-chmod -R a+rX "$prefix/course"
+find "$prefix/course" -mindepth 1 -maxdepth 1 ! -name target -exec rm -rf {} +
+rm -f "$prefix/course/target/autograder.json"
+cp -R "$bundle/course/." "$prefix/course"
 cd "$prefix/course"
-export PATH=$prefix/rust/bin:$PATH
+export PATH=$prefix/rust/bin:$PATH CARGO_TARGET_DIR=$prefix/course/target CARGO_INCREMENTAL=0
 cargo build --locked --package xtask
+# A compiler cache may write files that only their owner can read.
+chmod -R a+rX "$prefix/course" "$prefix/rust"
 target/debug/gpu-course autograde prepare

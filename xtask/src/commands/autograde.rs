@@ -1,0 +1,116 @@
+//! The hidden command that the autograders' scripts run, as root, on the platform's machine.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::Instant;
+use std::{env, fs};
+
+use anyhow::{Context as _, Result, anyhow, bail, ensure};
+use checker::{Device, Seed, Status, host};
+use gradebook::autograder::{self, Test, classroom50, gradescope};
+use gradebook::{Answer, Assignment, ChildJudge, Confinement, HostPolicy, Judge, Student, Task};
+
+use crate::context::Context;
+use crate::{Exit, files};
+
+/// Where the libraries are, so that grading needs no cargo. It is written last, and setup.sh takes
+/// it as the sign of a finished build.
+const PREPARED: &str = "target/autograder.json";
+
+/// An answer's share of Gradescope's default 768 MB.
+const HOST_MEMORY: u64 = 512 << 20;
+
+#[derive(clap::Subcommand)]
+pub(crate) enum Step {
+    /// Build all that grading needs, and try it
+    Prepare,
+    /// Grade the submission under this folder, which Gradescope calls /autograder
+    Gradescope { root: PathBuf },
+    /// Grade a checkout, and write its scores
+    Classroom50 { checkout: PathBuf, assignment: PathBuf, scores: PathBuf },
+}
+
+pub(crate) fn run(step: Step) -> Result<Exit> {
+    let context = Context::find()?;
+    let course = Task::all(&context.course);
+    let grade = |folder: &Path, assignment: &Assignment, seed, so_far: &mut dyn FnMut(&[Test])| {
+        let prepared =
+            fs::read(context.course.root.join(PREPARED)).context("run setup.sh first")?;
+        let judge = judge(&context, seed, serde_json::from_slice(&prepared)?);
+        anyhow::Ok(autograder::judge(
+            &Student::in_folder(folder)?,
+            &course,
+            assignment,
+            &judge,
+            so_far,
+        ))
+    };
+    match step {
+        Step::Prepare => prepare(&context, &course)?,
+        Step::Gradescope { root } => {
+            let assignment = Assignment::read(Some(&root.join("source/assignment.toml")), &course)?;
+            let metadata = root.join("submission_metadata.json");
+            let seed =
+                assignment.seed.map_or(Seed::DEFAULT, |seed| gradescope::seed_for(seed, &metadata));
+            let (results, start) = (root.join("results/results.json"), Instant::now());
+            let write =
+                |tests: &[Test]| gradescope::write_results(&results, tests, start.elapsed());
+            // A failure to write recurs at the end, and is reported there.
+            write(&grade(&root.join("submission"), &assignment, seed, &mut |tests| {
+                drop(write(tests))
+            })?)?;
+        }
+        Step::Classroom50 { checkout, assignment, scores } => {
+            let assignment = Assignment::read(Some(&assignment), &course)?;
+            let tests = grade(&checkout, &assignment, Seed::DEFAULT, &mut |_| {})?;
+            for test in &tests {
+                // Behind a bar, so that no line of a student's starts a command to the CI runner.
+                let output = test.output.replace('\n', "\n| ");
+                println!("{} {}\n| {output}\n", test.status.name(), test.id);
+            }
+            if let Some(notice) = autograder::unjudged(&tests) {
+                bail!(notice);
+            }
+            classroom50::write_scores(&scores, &tests)?;
+        }
+    }
+    Ok(Exit::Success)
+}
+
+fn judge(context: &Context, seed: u64, libraries: host::Libraries) -> ChildJudge<'_> {
+    let mut settings = context.settings(Device::Sim, Seed::Course(seed));
+    settings.host = Arc::new(host::Builder::new(&context.workspace).with_libraries(libraries));
+    let mut judge =
+        ChildJudge::new(&context.course, settings, HostPolicy::Run(Confinement::Nobody));
+    judge.host_memory = Some(HOST_MEMORY);
+    judge
+}
+
+fn prepare(context: &Context, course: &[Task]) -> Result<()> {
+    let settings = context.settings(Device::Sim, Seed::Course(Seed::DEFAULT));
+    let helper = settings.compiler.helper()?;
+    let beside = env::current_exe()?.with_file_name(helper.file_name().unwrap_or_default());
+    if helper != beside {
+        fs::copy(&helper, &beside).context("cannot keep the GLSL and HLSL compiler")?;
+    }
+    let libraries = settings.host.libraries().map_err(|cause| anyhow!(cause))?.clone();
+    let json = serde_json::to_vec(&libraries)?;
+
+    // A fault of the image should stop its build, and not the first student's submission.
+    if let Some((task, starter)) =
+        course.iter().find_map(|task| Some((task, task.starters.first().filter(|_| task.host)?)))
+    {
+        let name = format!("{}.rs", task.id);
+        let bytes = format!("{starter}// Edited.\n").into();
+        let answer =
+            Answer { path: name.clone(), name, bytes, includes: Vec::new(), untouched: false };
+        let outcome = judge(context, Seed::DEFAULT, libraries).judge(task, &answer);
+        // Only an answer that has compiled runs on a device.
+        ensure!(
+            outcome.status != Status::Error && !outcome.devices.is_empty(),
+            "host answers cannot be judged here:\n{}",
+            outcome.explanation
+        );
+    }
+    files::write(&context.course.root.join(PREPARED), json)
+}
