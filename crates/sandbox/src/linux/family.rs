@@ -1,4 +1,4 @@
-//! Keeps track of a process and its descendants, which share a session or a process group.
+//! Keeps track of a process and its descendants, which share a process group.
 
 use std::collections::HashSet;
 use std::os::unix::process::CommandExt;
@@ -8,15 +8,11 @@ use std::{fs, io};
 use super::checked;
 use crate::supervise::Usage;
 
+/// Not a session of its own, which the scheduler would exempt from the grader's `nice`.
 pub fn start_family(command: &mut Command) {
-    let start = || {
-        // A jailed command may not leave its session, in which an outer supervisor counts it.
-        // SAFETY: neither takes a pointer.
-        checked(unsafe { libc::setsid() }).or_else(|_| checked(unsafe { libc::setpgid(0, 0) }))?;
-        end_with_parent()
-    };
-    // SAFETY: `start` only makes system calls.
-    unsafe { command.pre_exec(start) };
+    command.process_group(0);
+    // SAFETY: `end_with_parent` only makes a system call.
+    unsafe { command.pre_exec(end_with_parent) };
 }
 
 /// Without this, killing the grader would leave an endless answer running.
@@ -33,7 +29,7 @@ pub fn usage(child: &Child) -> Usage {
         if !counted.insert(pid) {
             continue;
         }
-        // A supervisor among them gives its own child a new session.
+        // A supervisor among them gives its own child a new group.
         pending.extend(children(pid));
         let status = fs::read_to_string(format!("/proc/{pid}/status")).unwrap_or_default();
         let field = |name: &str| -> Option<u64> {
@@ -48,13 +44,12 @@ pub fn usage(child: &Child) -> Usage {
     usage
 }
 
+/// The leader of an inner group ends with its parent.
 pub fn end_family(child: &mut Child) {
-    // The whole group first and at once, so that none of it forks while the rest are looked for.
-    let group = -(child.id() as libc::pid_t);
-    for pid in std::iter::once(group).chain(members(child)) {
-        // SAFETY: takes no pointers. Both the group and the session were made for this child.
-        unsafe { libc::kill(pid, libc::SIGKILL) };
-    }
+    // SAFETY: takes no pointers. The group was made for this child.
+    unsafe { libc::killpg(child.id() as libc::pid_t, libc::SIGKILL) };
+    // It may have left its group. This fails only when it has ended already.
+    let _ = child.kill();
 }
 
 fn children(pid: libc::pid_t) -> Vec<libc::pid_t> {
@@ -70,5 +65,5 @@ fn members(child: &Child) -> impl Iterator<Item = libc::pid_t> {
     entries
         .filter_map(|entry| entry.file_name().to_str()?.parse().ok())
         // SAFETY: takes no pointers.
-        .filter(move |&pid| unsafe { libc::getsid(pid) == leader || libc::getpgid(pid) == leader })
+        .filter(move |&pid| unsafe { libc::getpgid(pid) } == leader)
 }

@@ -118,8 +118,6 @@ fn with_conditions() -> Result<BTreeMap<i64, Vec<SeccompRule>>, BackendError> {
     let allowed = [
         // A thread, and no process.
         (SYS_clone, vec![bits(0, CLONE_THREAD, CLONE_THREAD)?]),
-        // A process group of its own, by which its supervisor ends it.
-        (SYS_setpgid, vec![int(0, Eq, 0)?, int(1, Eq, 0)?]),
         // `abort` signals its own process.
         (SYS_tgkill, vec![int(0, Eq, OWN_PID.into())?]),
         // Reading its own limits, and not setting them.
