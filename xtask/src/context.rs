@@ -94,14 +94,17 @@ impl Context {
         }
     }
 
-    /// The languages, in the order in which the student's answers count.
-    pub fn languages(&self) -> Vec<Language> {
-        Language::ALL.into()
+    /// The languages, in the order in which the student's answers to an exercise count.
+    pub fn languages(&self, exercise: &Exercise) -> Vec<Language> {
+        let chosen = crate::commands::language::chosen(self, exercise.id);
+        let mut languages = Vec::from(Language::ALL);
+        languages.sort_by_key(|&language| language != chosen);
+        languages
     }
 
     /// The student's answer to an exercise.
     pub fn answer(&self, exercise: &Exercise) -> Answer {
-        answers::find(&self.course, &self.course.answers(), exercise, &self.languages())
+        answers::find(&self.course, &self.course.answers(), exercise, &self.languages(exercise))
     }
 
     /// How to check in this course.

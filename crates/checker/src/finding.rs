@@ -173,7 +173,7 @@ impl From<gpu_core::Error> for Finding {
                 "An answer must keep within the limits that every GPU meets: 256 invocations and \
                  16 KiB of workgroup memory in a group, 8 storage buffers and 4 bind groups.",
             )
-            .note(text),
+            .note(text.lines().last().unwrap_or_default().trim()),
             gpu_core::Error::TooManyGroups { groups, limit, .. } => Self::new(
                 Code::Interface,
                 format!("the data needs {groups:?} workgroups, and the limit is {limit} an axis"),

@@ -37,7 +37,7 @@ pub(crate) struct Args {
     #[arg(long, value_name = "PATH", group = "source")]
     file: Option<PathBuf>,
     /// Take kernel answers in this language only: wgsl, glsl or hlsl
-    #[arg(long, value_parser = language, conflicts_with = "file")]
+    #[arg(long, value_parser = super::language::parse, conflicts_with = "file")]
     language: Option<Language>,
     /// auto: the simulator, then a GPU if there is one; sim; gpu: both; gpu-only
     #[arg(long, default_value = "auto")]
@@ -54,12 +54,6 @@ pub(crate) struct Args {
     /// Also write the results as JUnit XML, for a CI system
     #[arg(long, value_name = "FILE")]
     junit: Option<PathBuf>,
-}
-
-/// Reads a `--language`.
-pub(crate) fn language(name: &str) -> Result<Language, String> {
-    let found = Language::ALL.into_iter().find(|each| each.to_string().eq_ignore_ascii_case(name));
-    found.ok_or_else(|| "the languages are wgsl, glsl and hlsl".into())
 }
 
 pub(crate) fn run(args: Args) -> Result<Exit> {
@@ -169,17 +163,20 @@ impl Args {
         let (folder, languages) = match (&self.from, self.solutions) {
             (Some(folder), _) => {
                 ensure!(folder.is_dir(), "{} is not a folder; check its path", folder.display());
-                (folder.clone(), Language::ALL.into())
+                (folder.clone(), Some(Language::ALL.into()))
             }
             (None, true) => {
                 let missing = "this copy of the course has no solutions/; `hint NAME` may help";
                 ensure!(course.solutions().is_dir(), missing);
-                (course.solutions(), vec![Language::Wgsl])
+                (course.solutions(), Some(vec![Language::Wgsl]))
             }
-            (None, false) => (course.answers(), context.languages()),
+            (None, false) => (course.answers(), None),
         };
-        let languages = self.language.map_or(languages, |only| vec![only]);
-        let found = |exercise| (exercise, answers::find(course, &folder, exercise, &languages));
+        let languages = self.language.map(|only| vec![only]).or(languages);
+        let found = |exercise| {
+            let languages = languages.clone().unwrap_or_else(|| context.languages(exercise));
+            (exercise, answers::find(course, &folder, exercise, &languages))
+        };
         let mut work: Vec<_> = context.select(&self.names)?.into_iter().map(found).collect();
         if self.solutions && self.language.is_some_and(|only| only != Language::Wgsl) {
             // Only some exercises have a solution in an engine's language.

@@ -11,6 +11,7 @@ pub(crate) mod handout;
 pub(crate) mod hint;
 pub(crate) mod init;
 pub(crate) mod judge_answer;
+pub(crate) mod language;
 pub(crate) mod list;
 pub(crate) mod merge;
 pub(crate) mod pack;
@@ -32,6 +33,7 @@ pub(crate) enum Command {
     Solution(solution::Args),
     Explain(explain::Args),
     Reset(reset::Args),
+    Language(language::Args),
     Run(run::Args),
     Pack(pack::Args),
     Grade(grade::Args),
@@ -58,6 +60,7 @@ impl Command {
             Self::Hint(args) => hint::run(args),
             Self::Solution(args) => solution::run(args),
             Self::Explain(args) => explain::run(args),
+            Self::Language(args) => language::run(args),
             Self::Reset(args) => reset::run(args),
             Self::Pack(args) => pack::run(args),
             Self::Grade(args) => grade::run(args),

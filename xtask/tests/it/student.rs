@@ -88,3 +88,41 @@ fn output_is_plain_ascii_unless_colour_is_wanted() {
     assert!(with(&[("CLICOLOR_FORCE", "1")]).contains('\x1b'));
     assert!(!with(&[("CLICOLOR_FORCE", "1"), ("NO_COLOR", "1")]).contains('\x1b'));
 }
+
+#[test]
+fn a_language_brings_its_starters_and_overwrites_nothing() {
+    let fresh = first_part();
+    let edit = |id: &str| {
+        let said = fresh.run(&format!("check {id}")).stdout;
+        said.lines().find_map(|line| line.strip_prefix("Edit: ").map(String::from)).unwrap()
+    };
+    assert_eq!(fresh.run("language unity saxpy").code, 0);
+    assert_eq!(edit("saxpy"), "exercises/02-saxpy/saxpy.compute");
+    assert_eq!(edit("sqrt"), "exercises/03-sqrt/sqrt.wgsl");
+
+    fresh.write("exercises/04-two-buffer-sum/sum.glsl", "my work");
+    assert!(
+        fresh.run("language glsl").stdout.contains("kept   exercises/04-two-buffer-sum/sum.glsl")
+    );
+    assert_eq!(fresh.read("exercises/04-two-buffer-sum/sum.glsl"), "my work");
+    assert_eq!(edit("saxpy"), "exercises/02-saxpy/saxpy.glsl");
+    assert!(fresh.run("language").stdout.contains("is GLSL"));
+
+    // An edited answer counts before an untouched one, whatever the language.
+    fresh.answer_with("03-sqrt/sqrt.wgsl");
+    assert_eq!(fresh.run("check sqrt").code, 0);
+}
+
+#[test]
+#[ignore = "needs a C++ compiler"]
+fn with_answers_in_two_languages_the_chosen_one_counts_and_check_says_so() {
+    let fresh = first_part();
+    fresh.answer_with("02-saxpy/wrong/saxpy.swapped.wgsl");
+    fresh.answer_with("02-saxpy/saxpy.glsl");
+    let before = fresh.run("check saxpy");
+    assert!(before.code == 1 && before.stdout.contains("saxpy.wgsl counts, and not"), "{before:?}");
+    assert_eq!(fresh.run("check saxpy --language glsl").code, 0);
+    fresh.run("language godot");
+    let after = fresh.run("check saxpy");
+    assert!(after.code == 0 && after.stdout.contains("saxpy.glsl counts, and not"), "{after:?}");
+}

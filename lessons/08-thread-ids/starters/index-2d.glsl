@@ -1,0 +1,21 @@
+#[compute]
+#version 450
+
+// Write 100 * y + x into the cell at column x and row y of a grid.
+// The lesson is in lessons/08-thread-ids/README.md, and docs/godot.md has its GLSL.
+
+layout(local_size_x = 8, local_size_y = 8) in;
+
+layout(push_constant, std430) uniform Params {
+    uint width;
+    uint height;
+} params;
+
+layout(set = 0, binding = 0, std430) restrict buffer CellsBuffer {
+    uint cells[];
+};
+
+void main() {
+    uvec3 id = gl_GlobalInvocationID;
+    // TODO: stop the invocations outside the grid, find this one's cell, and fill it.
+}

@@ -1,0 +1,31 @@
+#[compute]
+#version 450
+
+// Pack the elements of `x` that are greater than `threshold` into `kept`, in any order.
+// The lesson is in lessons/13-atomics/README.md, and docs/godot.md has its GLSL.
+
+layout(local_size_x = 64) in;
+
+layout(push_constant, std430) uniform Params {
+    float threshold;
+    uint n;
+} params;
+
+layout(set = 0, binding = 0, std430) restrict readonly buffer XBuffer {
+    float x[];
+};
+layout(set = 0, binding = 1, std430) restrict buffer CountBuffer {
+    uint count;
+};
+layout(set = 0, binding = 2, std430) restrict buffer KeptBuffer {
+    float kept[];
+};
+
+void main() {
+    uvec3 id = gl_GlobalInvocationID;
+    uint i = id.x;
+    if (i >= params.n) {
+        return;
+    }
+    // TODO: if x[i] is to be kept, claim a place for it and store it there.
+}

@@ -1,0 +1,25 @@
+#[compute]
+#version 450
+
+// Square each of the n elements of `x` into `y`. Only 4 workgroups run, however large n is.
+
+layout(local_size_x = 64) in;
+
+layout(push_constant, std430) uniform Params {
+    uint n;
+} params;
+
+layout(set = 0, binding = 0, std430) restrict readonly buffer XBuffer {
+    float x[];
+};
+layout(set = 0, binding = 1, std430) restrict buffer YBuffer {
+    float y[];
+};
+
+void main() {
+    uvec3 id = gl_GlobalInvocationID;
+    uint stride = gl_NumWorkGroups.x * 64u;
+    for (uint i = id.x; i < params.n; i += stride) {
+        y[i] = x[i] * x[i];
+    }
+}

@@ -1,0 +1,33 @@
+#[compute]
+#version 450
+
+// Pack the elements of `x` that are greater than `threshold` into `kept`, in any order.
+
+layout(local_size_x = 64) in;
+
+layout(push_constant, std430) uniform Params {
+    float threshold;
+    uint n;
+} params;
+
+layout(set = 0, binding = 0, std430) restrict readonly buffer XBuffer {
+    float x[];
+};
+layout(set = 0, binding = 1, std430) restrict buffer CountBuffer {
+    uint count;
+};
+layout(set = 0, binding = 2, std430) restrict buffer KeptBuffer {
+    float kept[];
+};
+
+void main() {
+    uvec3 id = gl_GlobalInvocationID;
+    uint i = id.x;
+    if (i >= params.n) {
+        return;
+    }
+    if (x[i] > params.threshold) {
+        uint place = atomicAdd(count, 1u);
+        kept[place] = x[i];
+    }
+}
