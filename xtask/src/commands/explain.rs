@@ -58,7 +58,7 @@ pub(crate) fn run(args: Args) -> Result<Exit> {
     let languages = match args.language {
         Some(only) => vec![only],
         None if args.solutions => vec![Language::Wgsl],
-        None => context.languages(),
+        None => context.languages(exercise),
     };
     let file =
         args.file.unwrap_or_else(|| answers::find(course, &folder, exercise, &languages).path);
