@@ -6,6 +6,8 @@ use naga::{Block, Module, Span, Statement, WithSpan};
 use crate::source_map::SourceMap;
 use crate::{Error, limits};
 
+pub(crate) const READ_ONLY: &str = "this writes to something that is read-only";
+
 /// Validates with every capability: what a device lacks is for that device to say.
 pub(crate) fn validate(module: &Module, map: &SourceMap) -> Result<ModuleInfo, Error> {
     for function in functions(module) {
@@ -90,8 +92,14 @@ fn explain(error: &WithSpan<ValidationError>, map: &SourceMap) -> Error {
 fn in_translation(message: &str, causes: &str) -> Error {
     if causes.contains("valid destination for a store") {
         return Error::invalid(
-            "this writes to something that is read-only",
+            READ_ONLY,
             "Check that you write to the output, and how it is declared.",
+        );
+    }
+    if causes.contains("Accessing with index") {
+        return Error::invalid(
+            "this index is not one whole number",
+            "For an invocation's id, write `id.x`.",
         );
     }
     if ["out of bounds", "by zero", "negative"].iter().any(|words| message.contains(words)) {

@@ -1,7 +1,7 @@
 //! Says what kind of file this is, and words glslang's errors for a beginner.
 
 use super::{Code, Listing, typos};
-use crate::glslang::Dialect;
+use crate::glslang::{Dialect, MISSING};
 use crate::source_map::File;
 use crate::text::{nearest, tokens};
 use crate::{Error, Language};
@@ -122,6 +122,15 @@ fn complaint(text: &str) -> Option<Complaint<'_>> {
 
 /// The first error in glslang's log.
 pub(super) fn on_log(log: &str, code: &Code<'_>, listing: &Listing, dialect: Dialect) -> Error {
+    if let Some((_, rest)) = log.split_once(MISSING) {
+        return Error::unsupported(
+            format!(
+                "glslang cannot translate something here: {}",
+                rest.lines().next().unwrap_or_default()
+            ),
+            "Write it another way.",
+        );
+    }
     let Some(Complaint { line, column, token, reason }) = first_complaint(log) else {
         return on_crash(code, listing);
     };
@@ -138,20 +147,26 @@ pub(super) fn on_log(log: &str, code: &Code<'_>, listing: &Listing, dialect: Dia
     if reason.starts_with("syntax error") || reason == "Expected" {
         return syntax(code, listing, language, code.token_at(line, column).unwrap_or(0), token);
     }
+    if reason.contains("partial image updates") {
+        return Error::invalid(
+            "a texel must be written whole",
+            "Read it into a variable, change that, and write the variable back.",
+        )
+        .at(listing.locate(line, &[]), "");
+    }
     let reason = plain_types(reason, language);
     let message = match token {
         "" => reason.clone(),
-        "assign" if reason.starts_with("l-value") => {
-            "this writes to something that is read-only".into()
-        }
+        "assign" if reason.starts_with("l-value") => crate::validate::READ_ONLY.into(),
         _ if token.contains(' ') => format!("{token}: {reason}"),
         _ => format!("`{token}`: {reason}"),
     };
-    let kind = if reason.contains("unimplemented") || reason.contains("not implemented") {
-        Error::unsupported
-    } else {
-        Error::invalid
-    };
+    let kind =
+        if reason.to_lowercase().contains("unimplemented") || reason.contains("not implemented") {
+            Error::unsupported
+        } else {
+            Error::invalid
+        };
     kind(message, help(&reason, token, code, language)).at(listing.locate(line, &[token]), "")
 }
 

@@ -1,5 +1,6 @@
 //! Preprocessed code as tokens, to search and to edit without moving a line.
 
+use std::cmp::Reverse;
 use std::ops::Range;
 
 use crate::text::{Token, tokens};
@@ -90,6 +91,21 @@ impl<'a> Code<'a> {
             .unwrap_or(self.tokens.len())
     }
 
+    /// The token that opens the bracket at `close`.
+    pub fn open(&self, close: usize) -> usize {
+        (0..close).rfind(|&index| self.depths[index] <= self.depths[close]).unwrap_or(0)
+    }
+
+    /// The innermost bracket that is open around a token.
+    pub fn enclosing(&self, at: usize) -> Option<usize> {
+        (0..at).rfind(|&index| self.depths[index] < self.depths[at])
+    }
+
+    /// The token after the next `;`.
+    pub fn statement_end(&self, at: usize) -> Option<usize> {
+        (at..self.tokens.len()).find(|&index| self.at(index) == ";").map(|index| index + 1)
+    }
+
     /// The text of some tokens, on one line.
     pub fn source(&self, range: Range<usize>) -> String {
         match self.tokens.get(range) {
@@ -106,13 +122,25 @@ impl<'a> Code<'a> {
 
     /// The words before a global's name in its declaration, such as its type.
     pub fn declared_as(&self, name: &str) -> Vec<&'a str> {
-        let before = (0..self.declaration(name).unwrap_or(0)).rev().map(|index| self.at(index));
-        before.take_while(|text| !matches!(*text, ";" | "}")).collect()
+        self.words_before(self.declaration(name).unwrap_or(0))
+    }
+
+    /// The tokens before this one in its statement, last first.
+    pub fn words_before(&self, at: usize) -> Vec<&'a str> {
+        (0..at)
+            .rev()
+            .map(|index| self.at(index))
+            .take_while(|text| !matches!(*text, ";" | "{" | "}"))
+            .collect()
     }
 
     /// The text after `edits`. One that overlaps an earlier one is dropped.
     pub(super) fn edited(&self, mut edits: Vec<Edit>) -> String {
-        edits.sort_by_key(|(range, _)| (range.start, range.end));
+        // What is inserted at a place goes first, and then the widest replacement that starts there.
+        edits.sort_by_key(|(range, text)| {
+            (range.start, !range.is_empty(), Reverse(range.end), text.clone())
+        });
+        edits.dedup();
         let (mut text, mut copied) = (String::new(), 0);
         for (range, replacement) in edits {
             let start = self.tokens.get(range.start).map_or(self.text.len(), |token| token.start);

@@ -4,6 +4,8 @@ mod advice;
 mod code;
 mod godot;
 mod listing;
+mod mend;
+mod respell;
 mod typos;
 mod unity;
 
@@ -12,7 +14,7 @@ use std::sync::Arc;
 
 pub(crate) use code::Code;
 pub(crate) use listing::Listing;
-pub(crate) use unity::GIVEN;
+pub(crate) use mend::GIVEN;
 
 use crate::compiler::{contained, too_slow};
 use crate::glslang::{self, Dialect, Failure, Step};
@@ -55,6 +57,7 @@ fn check_count(kernels: usize) -> Result<(), Error> {
 
 fn kernel(helper: &Path, variant: Variant, given: &crate::Overrides) -> Result<Kernel, Error> {
     let Variant { name, entry, dialect, listing } = variant;
+    let listing = Arc::new(listing);
     let explain = |failure, text: &str| match failure {
         Failure::Refused(log) => advice::on_log(&log, &Code::new(text), &listing, dialect),
         Failure::Crashed => advice::on_crash(&Code::new(text), &listing),
@@ -78,34 +81,34 @@ fn kernel(helper: &Path, variant: Variant, given: &crate::Overrides) -> Result<K
     let (mut edits, overrides) = match dialect {
         Dialect::Hlsl => {
             typos::check_hlsl(&code, &listing, &entry)?;
-            (unity::edits(&code), Vec::new())
+            (respell::edits(&code), Vec::new())
         }
         Dialect::Vulkan | Dialect::OpenGl => godot::edits(&code, given),
     };
-    let binary = loop {
+    loop {
         let text = code.edited(edits.clone());
-        let failure = match glslang::ask(helper, Step::Compile(&entry), dialect, &text) {
-            Ok(binary) => break binary,
-            Err(failure) => failure,
+        let (error, log) = match glslang::ask(helper, Step::Compile(&entry), dialect, &text) {
+            Ok(binary) => {
+                let (name, entry, expanded, listing) =
+                    (name.clone(), entry.clone(), expanded.clone(), listing.clone());
+                let lowered = contained(move || {
+                    let code = Code::new(&expanded);
+                    spirv::kernel(&binary, &spirv::Origin { name, entry, dialect, code, listing })
+                });
+                match lowered {
+                    Ok(kernel) => return Ok(Kernel { overrides, ..kernel }),
+                    Err(error) => (error, String::new()),
+                }
+            }
+            Err(Failure::Refused(log)) => (explain(Failure::Refused(log.clone()), &text), log),
+            Err(failure) => return Err(explain(failure, &text)),
         };
-        let mut mends = match &failure {
-            Failure::Refused(log) if dialect == Dialect::Hlsl => unity::mends(&code, log),
-            _ => Vec::new(),
-        };
+        let mut mends =
+            if dialect == Dialect::Hlsl { mend::mends(&code, &error, &log) } else { Vec::new() };
         mends.retain(|mend| !edits.contains(mend));
         if mends.is_empty() || started.elapsed() > limits::TIME {
-            return Err(explain(failure, &text));
+            return Err(error);
         }
-        mends.sort_by_key(|(range, text)| (range.start, text.clone()));
-        mends.dedup();
         edits.extend(mends);
-    };
-    contained(move || {
-        let code = Code::new(&expanded);
-        spirv::kernel(
-            &binary,
-            &spirv::Origin { name, entry, dialect, code, listing: Arc::new(listing) },
-        )
-        .map(|kernel| Kernel { overrides, ..kernel })
-    })
+    }
 }

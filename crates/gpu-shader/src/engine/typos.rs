@@ -156,35 +156,32 @@ pub(super) fn odd_character(listing: &Listing, line: usize, language: Language) 
 /// Whether a line that glslang has refused, or the one before it, stops at a value with no `;`.
 pub(super) fn missing_semicolon(code: &Code<'_>, listing: &Listing, line: usize) -> Option<Error> {
     let tokens = code.on_line(line);
-    let opener =
-        |close: usize| (0..close).rfind(|&at| code.depths[at] <= code.depths[close]).unwrap_or(0);
     let ends_statement = |at: usize| match code.at(at) {
         // A condition, a function's head and an attribute all go on to the next line.
         ")" => {
             code.depths[at] > 0
-                && !matches!(code.before(opener(at)), "if" | "for" | "while" | "switch" | "layout")
+                && !matches!(
+                    code.before(code.open(at)),
+                    "if" | "for" | "while" | "switch" | "layout"
+                )
         }
-        "]" => code.is_word(opener(at).wrapping_sub(1)) || code.before(opener(at)) == "]",
+        "]" => code.is_word(code.open(at).wrapping_sub(1)) || code.before(code.open(at)) == "]",
         // A struct or a block needs its `;`, and a function's body does not.
         "}" => {
             code.depths[at] == 0
-                && code.is_word(opener(at).wrapping_sub(1))
-                && code.at(opener(at).wrapping_sub(2)) != "cbuffer"
+                && code.is_word(code.open(at).wrapping_sub(1))
+                && code.at(code.open(at).wrapping_sub(2)) != "cbuffer"
                 && code.at(at + 2) != ";"
         }
         "+" | "-" => code.before(at) == code.at(at),
         "else" | "do" => false,
         word => word.starts_with(|c: char| c.is_alphanumeric() || c == '_'),
     };
-    let in_parentheses = |at: usize| {
-        (0..at)
-            .rfind(|&open| code.depths[open] < code.depths[at])
-            .is_some_and(|open| code.at(open) != "{")
-    };
+    let in_parentheses = |at: usize| code.enclosing(at).is_some_and(|open| code.at(open) != "{");
     let ends_line = |at: usize| code.line(at) != code.line(at + 1) || code.at(at + 1) == "}";
     let new_statement = |at: usize| code.is_word(at) || matches!(code.at(at), "}" | "");
     let in_list = |at: usize| {
-        code.at(at + 1) == "}" && matches!(code.before(opener(at + 1)), "=" | "," | "{")
+        code.at(at + 1) == "}" && matches!(code.before(code.open(at + 1)), "=" | "," | "{")
     };
     let mut ends = tokens.start.saturating_sub(1)..tokens.end;
     let at = ends.find(|&at| {

@@ -5,7 +5,7 @@ mod process;
 
 pub(crate) use install::find_or_build;
 pub use install::{HELPER_NAME, HELPER_VARIABLE};
-pub(crate) use process::{Failure, Step, ask};
+pub(crate) use process::{Failure, MISSING, Step, ask};
 
 /// Which of glslang's sets of rules applies.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -32,6 +32,9 @@ pub(crate) enum Failure {
 const REQUESTS_PER_PROCESS: u32 = 500;
 const REPLY_BYTES: u32 = 16 << 20;
 
+/// With these words in its log, glslang admits that its SPIR-V is wrong.
+pub(crate) const MISSING: &str = "Missing functionality: ";
+
 static IDLE: Mutex<Vec<Process>> = Mutex::new(Vec::new());
 
 pub(crate) fn ask(
@@ -109,9 +112,11 @@ impl Process {
         if self.served < REQUESTS_PER_PROCESS {
             IDLE.lock().unwrap_or_else(PoisonError::into_inner).push(self);
         }
-        match output.is_empty() {
-            true => Err(Failure::Refused(String::from_utf8_lossy(&log).into_owned())),
-            false => Ok(output),
+        let log = String::from_utf8_lossy(&log).into_owned();
+        if output.is_empty() || log.contains(MISSING) {
+            Err(Failure::Refused(log))
+        } else {
+            Ok(output)
         }
     }
 

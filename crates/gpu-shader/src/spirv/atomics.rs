@@ -38,10 +38,15 @@ impl Lowering<'_> {
             self.push(Statement::Store { pointer, value });
             return Ok(None);
         }
-        let (&[ty, _, target, _, _, ref arguments @ ..], Some(shape)) =
+        let (&[_, _, target, _, _, ref arguments @ ..], Some(wanted)) =
             (operands, self.program.ty(operands[0]).shape())
         else {
             return Err(self.unknown(op));
+        };
+        // For HLSL, glslang may give the operation another sign than its target.
+        let shape = match self.value(target)? {
+            Value::Place(place) => place.target().shape().unwrap_or(wanted),
+            _ => wanted,
         };
         let argument = |this: &mut Self, id| this.expr(id).map(|value| this.fit(value, shape));
         let (fun, value) = match (op, arguments) {
@@ -69,12 +74,12 @@ impl Lowering<'_> {
             true => self.module.generate_predeclared_type(
                 naga::PredeclaredType::AtomicCompareExchangeWeakResult(shape.scalar),
             ),
-            false => self.value_type(&self.program.ty(ty))?,
+            false => self.intern(shape.inner()),
         };
         let result = self.result(Expression::AtomicResult { ty, comparison });
         self.push(Statement::Atomic { pointer, fun, value, result: Some(result) });
         let old = if comparison { self.part(result, 0) } else { result };
-        Ok(Some(Value::Expr(old)))
+        Ok(Some(Value::Expr(self.fit(old, wanted))))
     }
 
     fn atomic_pointer(&mut self, target: Id) -> Result<Expr, Error> {

@@ -68,10 +68,8 @@ impl Lowering<'_> {
                 ImageClass::Sampled { kind: image.kind, multi }
             });
         }
-        if multi || image.dimension == ImageDimension::Cube {
-            return Err(
-                self.unsupported(format!("`{name}`, a writable cube or multisampled texture,"))
-            );
+        if multi {
+            return Err(self.unsupported(format!("`{name}`, a writable multisampled texture,")));
         }
         let read_only = self.program.decoration(id, Decoration::NonWritable).is_some();
         let unused = if read_only { StorageAccess::LOAD } else { StorageAccess::STORE };
@@ -212,7 +210,7 @@ impl Lowering<'_> {
     ) -> Result<(Expr, Option<Expr>), Error> {
         let (given, needed) =
             (self.shape(coordinates), texture.axes() + u32::from(texture.arrayed));
-        if given.size != needed {
+        if given.size != needed && given.size != 1 {
             return Err(self.here(Error::invalid(
                 format!("this texture takes {needed} coordinates, and is given {}", given.size),
                 format!("Give exactly {needed}, as in `image[id.{}]`.", &"xyzw"[..needed as usize]),
@@ -220,6 +218,7 @@ impl Lowering<'_> {
         }
         let coordinates =
             if given.is_integer() { coordinates } else { self.convert(coordinates, Scalar::U32) };
+        let coordinates = self.splat(coordinates, needed);
         Ok(self.split_layer(texture, coordinates))
     }
 
@@ -301,6 +300,35 @@ impl Lowering<'_> {
         Ok(self.vector(components))
     }
 
+    /// The size of one layer at level 0, as floats.
+    fn layer_size(&mut self, texture: &Texture) -> Expr {
+        let size = self.emit(Expression::ImageQuery {
+            image: texture.image,
+            query: ImageQuery::Size { level: None },
+        });
+        self.convert(size, Scalar::F32)
+    }
+
+    /// WGSL samples no integers, and no GPU filters them. This clamps at the edges.
+    fn nearest_texel(&mut self, texture: &Texture, at: Expr, array_index: Option<Expr>) -> Expr {
+        let size = self.layer_size(texture);
+        let shape = self.shape(size);
+        let (zero, one) = (self.number(0, shape), self.number(1, shape));
+        let (scaled, last) = (
+            self.binary(BinaryOperator::Multiply, at, size),
+            self.binary(BinaryOperator::Subtract, size, one),
+        );
+        let inside = self.math(MathFunction::Clamp, &[scaled, zero, last]);
+        let (coordinate, level) = (self.convert(inside, Scalar::U32), Some(self.uint(0)));
+        self.emit(Expression::ImageLoad {
+            image: texture.image,
+            coordinate,
+            array_index,
+            sample: None,
+            level,
+        })
+    }
+
     fn sample(
         &mut self,
         opaque: Opaque,
@@ -315,12 +343,31 @@ impl Lowering<'_> {
         if depth.is_some() {
             self.usage.comparisons.extend([texture.id, self.globals[sampler].id]);
         }
-        let (at, options) = (self.expr(at)?, self.options(options)?);
-        let (coordinate, layer) = self.split_layer(&texture, at);
+        let (at, mut options) = (self.expr(at)?, self.options(options)?);
+        let (mut coordinate, layer) = self.split_layer(&texture, at);
+        // WGSL has only constant offsets.
+        if let Some(offset) = options.offset.take_if(|offset| {
+            !matches!(
+                self.body.function.expressions[*offset],
+                Expression::Constant(_) | Expression::Literal(_)
+            )
+        }) {
+            let (offset, size) = (self.convert(offset, Scalar::F32), self.layer_size(&texture));
+            let step = self.binary(BinaryOperator::Divide, offset, size);
+            coordinate = self.binary(BinaryOperator::Add, coordinate, step);
+        }
         let array_index = layer.map(|layer| {
             let nearest = self.math(MathFunction::Round, &[layer]);
             self.convert(nearest, Scalar::I32)
         });
+        if gather.is_none()
+            && matches!(
+                texture.class,
+                ImageClass::Sampled { kind: ScalarKind::Uint | ScalarKind::Sint, .. }
+            )
+        {
+            return Ok(self.nearest_texel(&texture, coordinate, array_index));
+        }
         let level = match (options.level, options.gradients) {
             _ if depth.is_some() || gather.is_some() => SampleLevel::Zero,
             (Some(level), _) => SampleLevel::Exact(self.fit(level, Shape::scalar(Scalar::F32))),

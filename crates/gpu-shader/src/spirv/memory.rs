@@ -66,16 +66,28 @@ pub(super) struct Stride {
     unity: u32,
 }
 
+impl Index {
+    /// Only a struct's parts differ in type, and their indices are fixed.
+    fn or_first(self) -> u32 {
+        if let Self::Fixed(index) = self { index } else { 0 }
+    }
+}
+
 impl Place {
     pub fn new(root: Root, ty: Rc<Ty>) -> Self {
         Self { root, ty, path: Vec::new() }
+    }
+
+    /// The type of what it points to.
+    pub fn target(&self) -> Rc<Ty> {
+        self.path.iter().fold(self.ty.clone(), |ty, index| ty.part(index.or_first()))
     }
 
     /// The struct members on its path, without the indices of arrays and vectors.
     pub fn members(&self) -> Vec<u32> {
         let (mut ty, mut members) = (self.ty.clone(), Vec::new());
         for index in &self.path {
-            let index = if let Index::Fixed(index) = *index { index } else { 0 };
+            let index = index.or_first();
             members.extend(matches!(*ty, Ty::Struct { .. }).then_some(index));
             ty = ty.part(index);
         }
@@ -94,7 +106,7 @@ impl Lowering<'_> {
         self.global_values
             .get(&id)
             .cloned()
-            .unwrap_or_else(|| Err(self.unsupported("using the result of this operation")))
+            .unwrap_or_else(|| Err(self.unsupported("the old value of an atomic on a texture, or the counter of a buffer that is an argument,")))
     }
 
     pub(super) fn expr(&mut self, id: Id) -> Result<Expr, Error> {
@@ -202,14 +214,15 @@ impl Lowering<'_> {
         if let Some(stride) = self.body.stride.filter(|stride| {
             stride.line == self.line() && self.program.integer(value) == Some(stride.glslang)
         }) {
-            let (shape, real) = (self.shape(stored), self.uint(stride.unity));
-            stored = self.fit(real, shape);
+            stored = self.uint(stride.unity);
             self.body.stride = None;
         }
         self.store_place(&place, stored)
     }
 
     pub(super) fn store_place(&mut self, place: &Place, value: Expr) -> Result<(), Error> {
+        // For HLSL, glslang leaves out some conversions.
+        let value = place.target().shape().map_or(value, |shape| self.fit(value, shape));
         let (pointer, node) = self.root(place)?;
         self.write(pointer, &node, &place.path, value)
     }

@@ -159,6 +159,7 @@ impl Lowering<'_> {
         let right = self.fit(right, shape);
         // glslang gives HLSL the remainder of GLSL, whose sign is the divisor's. HLSL's is naga's.
         match op {
+            Op::BitwiseXor if shape.scalar == Scalar::BOOL => self.binary(B::NotEqual, left, right),
             Op::FMod if !self.is_hlsl() => {
                 let quotient = self.binary(B::Divide, left, right);
                 let floor = self.math(M::Floor, &[quotient]);

@@ -209,10 +209,12 @@ impl Program {
                 let Some(dimension) = super::images::dimension(dimension) else {
                     return Some(Ty::Other("a texel buffer or a rectangle texture".into()));
                 };
+                // The faces of a writable cube are layers, with the same coordinates.
+                let faces = sampled == 2 && dimension == naga::ImageDimension::Cube;
                 Ty::Image(Image {
                     kind: self.ty(texel).shape()?.scalar.kind,
-                    dimension,
-                    arrayed: arrayed == 1,
+                    dimension: if faces { naga::ImageDimension::D2 } else { dimension },
+                    arrayed: arrayed == 1 || faces,
                     multisampled: multisampled == 1,
                     storage: sampled == 2,
                     format: spirv::ImageFormat::from_u32(format)?,

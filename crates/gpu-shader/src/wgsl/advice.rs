@@ -175,7 +175,7 @@ pub(crate) fn on_validation(message: String, causes: &str) -> (String, &'static 
         }
     } else if says("valid destination for a store") {
         let help = "Only `var<storage, read_write>` buffers can be written. Check that you write to the output, and how it is declared.";
-        return ("this writes to something that is read-only".into(), help);
+        return (crate::validate::READ_ONLY.into(), help);
     } else if says("Accessing with index") {
         "An index is one `u32` or `i32`. For an invocation's id, write `id.x`."
     } else if says("not a boolean") {

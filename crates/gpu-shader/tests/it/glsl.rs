@@ -71,6 +71,26 @@ fn opengl_has_plain_uniforms_and_bindings_for_each_kind() {
 
 #[test]
 #[ignore = "needs a C++ compiler"]
+fn writable_cubes_are_layers_and_integers_are_sampled() {
+    let declarations = "layout(binding = 2, rgba16f) uniform imageCube sky; layout(binding = 3) uniform usampler2D ids;";
+    let kernel = program(
+        declarations,
+        "imageStore(sky, ivec3(imageSize(sky), 5), vec4(texture(ids, vec2(0.5))));",
+    );
+    let sky = &kernel.resource("sky").unwrap().kind;
+    assert!(matches!(
+        sky,
+        gpu_shader::ResourceKind::Texture {
+            dimension: naga::ImageDimension::D2,
+            arrayed: true,
+            ..
+        }
+    ));
+    assert!(kernel.resource("ids").unwrap().used);
+}
+
+#[test]
+#[ignore = "needs a C++ compiler"]
 fn each_godot_version_is_a_kernel() {
     let text = "#[versions]\nsmall = \"#define SIZE 8\";\nlarge = \"#define SIZE 64\\n#define OTHER\";\n\n\
         #[compute]\n#version 450\n#VERSION_DEFINES\nlayout(local_size_x = SIZE) in;\nvoid main() {}";

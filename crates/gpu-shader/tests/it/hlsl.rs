@@ -137,7 +137,7 @@ fn buffers_are_arguments_and_count() {
     let declarations = "
         StructuredBuffer<float> other;
         RWByteAddressBuffer raw;
-        AppendStructuredBuffer<float> list;
+        AppendStructuredBuffer<float> list; groupshared int lock;
         float twice(StructuredBuffer<float> from, uint i) { return 2 * from[i]; }
         struct Sum { float total; void add(float v) { total += v; } };";
     let body = "
@@ -145,9 +145,44 @@ fn buffers_are_arguments_and_count() {
         raw.Store2(8, asuint(float2(0.5, 1.5))); put(asfloat(raw.Load3(4)).z);
         uint old, bytes; raw.InterlockedAdd(0, 5, old); put(old + raw.Load(0));
         raw.GetDimensions(bytes); put(bytes);
-        list.Append(1);
+        list.Append(1); raw.InterlockedCompareExchange(0, 5, 6, old); InterlockedCompareStore(lock, lock, 8); put(lock);
         Sum sum = (Sum)0; sum.add(2); sum.add(x[3]); put(sum.total);";
-    check_output(&program(declarations, body), &[14., 1.5, 5., 384., 5.]);
+    check_output(&program(declarations, body), &[14., 1.5, 5., 384., 8., 5.]);
+}
+
+#[test]
+#[ignore = "needs a C++ compiler and lavapipe"]
+fn unitys_compiler_is_lenient() {
+    let declarations = "
+        #define TWO 1
+        #define TWO 2
+        const static int table[2][TWO] = {1, 2, 3, 4};
+        cbuffer Frame { uint seed; float4x4 model; };
+        float inline later(uniform float by, inout uint state) { state = 7; return by; }";
+    let body = "
+        [unroll] for (int i = 0; i < 2; i++) {}
+        for (; i < 3; i++) {}
+        put(i); put(table[1][int(x[0])]); put(x.Length);
+        put(later(1.5, seed)); put(seed);
+        float1 far = 1.#INF; put(isinf(far)); put(x[1] * 0x100000003u); put(x[2] * 8589934592 / 4294967296);
+        put(mul(x[2] * 1.xxx, 3).z); put(model._m03_m13_m23.y); put((2 * model)._12_21.x);
+        bool flag = x[1] > 0; flag ^= x[2] > 0; put(flag);
+        int count, stride; x.GetDimensions(count, stride); put(count);";
+    let expected = [3., 3., 96., 1.5, 7., 1., 3., 4., 6., 17., 16., 0., 96.];
+    check_output(&program(declarations, body), &expected);
+}
+
+#[test]
+#[ignore = "needs a C++ compiler"]
+fn older_ways_with_textures() {
+    let declarations = "
+        sampler2D old; texture2D plain; RWTexture2D<float> heights;
+        float4 at(sampler2D from, float2 uv) { return tex2Dlod(from, float4(uv, 0, 0)); }";
+    let body = "heights[id.xy].x = at(old, 0).x + heights.Load(id) + plain.Length.y + plain.GatherRed(old_sampler, 0, id.xy).x;";
+    let kernel = program(declarations, body);
+    let used: Vec<_> =
+        kernel.resources.iter().filter(|r| r.used).map(|r| r.name.as_str()).collect();
+    assert_eq!(used, ["old", "plain", "heights", "old_sampler"]);
 }
 
 #[test]
