@@ -7,7 +7,7 @@ use std::{env, iter};
 use anyhow::{Context as _, Result, bail, ensure};
 use checker::answers::{self, Answer};
 use checker::{Course, Device, Exercise, Seed, Settings, host};
-use gpu_shader::Language;
+use gpu_shader::{Compiler, Language};
 use serde::Deserialize;
 
 use crate::report;
@@ -115,7 +115,14 @@ impl Context {
                 "Building wgpu for host exercises. This takes a few minutes, once."
             );
         });
-        Settings { device, seed, host: Arc::new(builder), ..Settings::new(&self.workspace) }
+        let compiler = Compiler::default().on_build(|line| anstream::eprintln!("{line}"));
+        Settings {
+            device,
+            seed,
+            compiler,
+            host: Arc::new(builder),
+            ..Settings::new(&self.workspace)
+        }
     }
 
     /// Where `name` lies among the things that commands keep for the student. Git ignores them.

@@ -162,7 +162,7 @@ fn differences(plan: &Plan, earlier: &Execution, later: &Execution) -> Vec<Diffe
 }
 
 /// The shader has been validated, so what wgpu rejects is a feature or a limit.
-fn rejected(plan: &Plan, error: gpu_core::Error) -> Finding {
+pub(crate) fn rejected(plan: &Plan, error: gpu_core::Error) -> Finding {
     let gpu_core::Error::Validation(why) = error else { return error.into() };
     let help = "`run` takes 32-bit numbers, and in a workgroup up to 1024 invocations and 32 KiB.";
     Finding::new(Code::Unsupported, format!("the device cannot run this: {}", cause(&why)), help)

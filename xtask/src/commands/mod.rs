@@ -10,6 +10,7 @@ pub(crate) mod grade;
 pub(crate) mod handout;
 pub(crate) mod hint;
 pub(crate) mod init;
+pub(crate) mod inspect;
 pub(crate) mod judge_answer;
 pub(crate) mod language;
 pub(crate) mod list;
@@ -35,6 +36,7 @@ pub(crate) enum Command {
     Reset(reset::Args),
     Language(language::Args),
     Run(run::Args),
+    Inspect(inspect::Args),
     Pack(pack::Args),
     Grade(grade::Args),
     Merge(merge::Args),
@@ -75,6 +77,7 @@ impl Command {
             Self::Handout(args) => handout::run(args),
             Self::Dist(args) => dist::run(args),
             Self::Run(args) => run::run(args),
+            Self::Inspect(args) => inspect::run(args),
         }
     }
 }

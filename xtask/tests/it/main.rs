@@ -5,6 +5,7 @@ mod bench;
 mod check;
 mod courses;
 mod grade;
+mod inspect;
 mod lesson;
 mod mutants;
 mod one_build;

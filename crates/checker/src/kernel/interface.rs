@@ -94,6 +94,20 @@ pub(super) fn entry<'a>(shader: &'a Shader, step: &Step) -> Fallible<&'a Kernel>
     Ok(found?)
 }
 
+/// `kernel` with the case's format for each texture whose text has none, as in HLSL.
+pub(super) fn with_formats(kernel: &Kernel, case: &Case) -> Kernel {
+    let mut chosen = kernel.clone();
+    for resource in &kernel.resources {
+        if let Some(Form::Texture(shape)) =
+            slot_of(resource, case).map(|index| case.slots[index].form)
+            && let Some(format) = wgpu_naga_bridge::map_storage_format_to_naga(shape.format)
+        {
+            chosen.set_texture_format(&resource.name, format);
+        }
+    }
+    chosen
+}
+
 /// What to give to a resource that `kernel` uses.
 pub(super) fn supply(
     shader: &Shader,

@@ -26,7 +26,7 @@ pub type Snapshot = HashMap<u32, Data>;
 pub struct Program<'a> {
     gpu: &'a Gpu,
     shader: &'a Shader,
-    pipelines: HashMap<&'a str, Arc<Kernel>>,
+    pipelines: HashMap<String, Arc<Kernel>>,
 }
 
 /// A case whose resources are on the device, ready to be dispatched any number of times.
@@ -161,7 +161,7 @@ impl<'a> Program<'a> {
 
     fn bind(&mut self, loaded: &Loaded, step: &Step) -> Fallible<Pass> {
         let (gpu, case) = (self.gpu, &*loaded.case);
-        let declared = interface::entry(self.shader, step)?;
+        let declared = &interface::with_formats(interface::entry(self.shader, step)?, case);
         let (mut push_constants, mut bound, mut blocks) = (Vec::new(), Vec::new(), Vec::new());
         let mut groups: [Vec<(u32, &dyn Bindable)>; 8] = Default::default();
         let mut resources: Vec<(_, &dyn Bindable)> = Vec::new();
@@ -200,7 +200,7 @@ impl<'a> Program<'a> {
         Ok(Pass { kernel, bindings, push_constants, groups, bound, frame: None })
     }
 
-    fn pipeline(&mut self, declared: &'a gpu_shader::Kernel) -> Fallible<Arc<Kernel>> {
+    fn pipeline(&mut self, declared: &gpu_shader::Kernel) -> Fallible<Arc<Kernel>> {
         if let Some(kernel) = self.pipelines.get(declared.name.as_str()) {
             return Ok(Arc::clone(kernel));
         }
@@ -209,7 +209,7 @@ impl<'a> Program<'a> {
         let built = self.gpu.pipeline(used);
         let here = |error| Finding::from(error).at(declared.location.clone(), "in this kernel");
         let kernel = Arc::new(built.map_err(here)?);
-        self.pipelines.insert(&declared.name, Arc::clone(&kernel));
+        self.pipelines.insert(declared.name.clone(), Arc::clone(&kernel));
         Ok(kernel)
     }
 }

@@ -292,6 +292,7 @@ impl Lowering<'_> {
         let stored = self.stored(ty, &layout, &Position::start(id, space))?;
         let index = self.add(id, name, space, stored);
         self.globals[index].layout = Some(layout);
+        self.globals[index].declared_binding.take_if(|_| block_name == GLOBALS_BLOCK);
         self.globals[index].aliases.extend((name != block_name).then(|| block_name.into()));
         Ok(index)
     }

@@ -102,6 +102,13 @@ impl Lowering<'_> {
             return Ok(result);
         }
         let arguments = self.exprs(operands)?;
+        // The engines' compilers multiply, so that a negative base works there.
+        if let (Op::Pow, Some(power)) =
+            (op, operands.get(1).and_then(|&power| self.program.small_whole_number(power)))
+        {
+            return Ok((1..power)
+                .fold(arguments[0], |product, _| self.binary(B::Multiply, product, arguments[0])));
+        }
         if let Some((function, sign)) = componentwise(op) {
             let first = self.with_sign(arguments[0], sign);
             let shape = Shape { size: ty.parts(), ..self.shape(first) };

@@ -270,6 +270,20 @@ impl Program {
         self.decorations.get(&(id, None, decoration as u32)).copied()
     }
 
+    /// The value of a float constant that is 1, 2, 3 or 4 in every component.
+    pub fn small_whole_number(&self, id: Id) -> Option<u8> {
+        let constant = self.constants.get(&id)?;
+        match (constant.op, &constant.operands[2..]) {
+            (Op::Constant, &[bits]) => (1..=4).find(|&whole| f32::from(whole).to_bits() == bits),
+            (Op::ConstantComposite, &[first, ref rest @ ..])
+                if rest.iter().all(|&part| part == first) =>
+            {
+                self.small_whole_number(first)
+            }
+            _ => None,
+        }
+    }
+
     /// The value of an integer constant.
     pub fn integer(&self, id: Id) -> Option<u32> {
         let constant = self

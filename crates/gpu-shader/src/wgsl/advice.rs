@@ -19,7 +19,6 @@ const FOREIGN_NAMES: &[(&[&str], &str)] = &[
     (&["InterlockedAdd"], "atomicAdd"),
     (&["lerp"], "mix"),
     (&["frac"], "fract"),
-    (&["push_constant"], "immediate"),
     (&["shared", "groupshared"], "var<workgroup>"),
     (&["gl_GlobalInvocationID"], "@builtin(global_invocation_id)"),
 ];
@@ -68,6 +67,19 @@ fn slip(message: &str, file: &File, tokens: &[Token<'_>], at: usize) -> Option<E
         return Some(error.at(file.locate(found.range()), ""));
     }
     let previous = tokens.get(at.checked_sub(1)?)?;
+    if found.text == "(" && tokens.get(at.wrapping_sub(2)).is_some_and(|dot| dot.text == ".") {
+        let help = match previous.text {
+            "len" | "length" | "size" => {
+                "The length of a buffer's array is `arrayLength(&x)`.".into()
+            }
+            name => {
+                format!("Call it as a function, with the value inside the brackets: `{name}(x)`.")
+            }
+        };
+        return Some(
+            Error::invalid("WGSL has no methods", help).at(file.locate(previous.range()), ""),
+        );
+    }
     let new_line = file.code[previous.start..found.start].contains('\n');
     (message.starts_with("expected `;`") && (new_line || found.text == "}")).then(|| {
         Error::invalid("expected `;` at the end of this statement", "Add the semicolon.")
@@ -97,6 +109,13 @@ fn help(message: &str, notes: &str, tokens: &[Token<'_>], at: usize) -> String {
         "#" | "layout" => {
             "WGSL has no preprocessor and no `layout`. If this is GLSL, end the file's name with .glsl; if HLSL, with .compute."
         }
+        "let" if says("expected global item") => {
+            "Outside a function, write `const`. Older WGSL had `let` there."
+        }
+        "[" if text(at + 1) == "[" => {
+            "This is the WGSL of 2021. Attributes are now written `@group(0) @binding(0)`."
+        }
+        "stage" if previous == "@" => "This is older WGSL. `@stage(compute)` is now `@compute`.",
         "?" => "WGSL has no `?:`. Write `select(if_false, if_true, condition)`.",
         "mut" => "Declare a variable that changes with `var`, as in `var total = 0.0;`.",
         "as" => "Convert with the type's name, as in `f32(i)`.",

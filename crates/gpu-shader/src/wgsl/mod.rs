@@ -14,8 +14,11 @@ use crate::{Error, Kernel, Location, Override, Overrides, reflect, validate};
 
 pub(crate) fn compile(file: File, given: &Overrides) -> Result<Vec<Kernel>, Error> {
     let tokens = tokens(&file.code);
-    let module = naga::front::wgsl::parse_str(&without_enable_subgroups(&file.code, &tokens))
-        .map_err(|error| advice::on_parse(&error, &file, &tokens))?;
+    let module = naga::front::wgsl::parse_str(&with_immediates(
+        without_enable_subgroups(&file.code, &tokens),
+        &tokens,
+    ))
+    .map_err(|error| advice::on_parse(&error, &file, &tokens))?;
     let map = Arc::new(SourceMap::Text(file.clone()));
     let info = validate::validate(&module, &map)?;
     let subgroups = reflect::uses_subgroups(&module);
@@ -76,6 +79,16 @@ fn without_enable_subgroups(code: &str, tokens: &[Token<'_>]) -> String {
         for token in dropped {
             code.replace_range(token.range(), &" ".repeat(token.text.len()));
         }
+    }
+    code
+}
+
+/// Earlier versions of wgpu call immediates `var<push_constant>`.
+fn with_immediates(mut code: String, tokens: &[Token<'_>]) -> String {
+    for declaration in
+        tokens.windows(3).filter(|three| three[0].text == "var" && three[2].text == "push_constant")
+    {
+        code.replace_range(declaration[2].range(), "immediate    ");
     }
     code
 }

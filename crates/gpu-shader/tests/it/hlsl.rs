@@ -195,8 +195,11 @@ fn arithmetic_follows_hlsl() {
         put(sign(-x[2])); put(firstbithigh(uint(x[9]))); put(f16tof32(f32tof16(x[5])));
         put(any(float2(0, x[1]))); put(round(x[5] / 2)); put(mad(int(x[2]), 3, 4)); put(rcp(x[4]));
         float s, c; sincos(x[0], s, c); put(c); put(lerp(float3(0, 2, 4), 8, x[1] / 2).y);
-        put(mul(float2(1, 2), float2x3(1, 2, 3, 4, 5, x[6])).z); put(abs(uint(x[3]))); put(log10(x[10]));";
-    let expected =
-        [-3., -3., -3., 4., 12., 1., 11., -1., 3., 5., 1., 2., 10., 0.25, 1., 5., 15., 3., 1.];
+        put(mul(float2(1, 2), float2x3(1, 2, 3, 4, 5, x[6])).z); put(abs(uint(x[3]))); put(log10(x[10]));
+        put(pow(-x[3], 2)); put(pow(float2(1, -x[2]), 3).y);";
+    let expected = [
+        -3., -3., -3., 4., 12., 1., 11., -1., 3., 5., 1., 2., 10., 0.25, 1., 5., 15., 3., 1., 9.,
+        -8.,
+    ];
     check_output(&program("", body), &expected);
 }

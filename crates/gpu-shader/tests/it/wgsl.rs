@@ -93,6 +93,12 @@ fn slips() {
         ("@compute @workgroup_size(64)\nfn main(@builtin(global_invocation_id) id", "fn main(id"),
         ("id: vec3u", "id: vec3i"),
         ("struct", "#version 450\nstruct"),
+        ("struct", "let two = 2;\nstruct"),
+        ("@group(0) @binding(0)", "[[group(0), binding(0)]]"),
+        ("@compute", "@stage(compute)"),
+        ("<immediate>", "<push_constant>"),
+        ("x[i];", "x[i].sqrt();"),
+        ("params.n", "y.len()"),
         ("    let i", "<<<<<<< HEAD\n    let i"),
     ];
     check_errors(
@@ -165,6 +171,22 @@ fn slips() {
             Invalid: expected global item (`struct`, `const`, `var`, `alias`, `fn`, `diagnostic`, `enable`, `requires`, `;`) or the end of the file, found "#"
               line 1: #
               help: WGSL has no preprocessor and no `layout`. If this is GLSL, end the file's name with .glsl; if HLSL, with .compute.
+            Invalid: expected global item (`struct`, `const`, `var`, `alias`, `fn`, `diagnostic`, `enable`, `requires`, `;`) or the end of the file, found "let"
+              line 1: let
+              help: Outside a function, write `const`. Older WGSL had `let` there.
+            Invalid: expected global item (`struct`, `const`, `var`, `alias`, `fn`, `diagnostic`, `enable`, `requires`, `;`) or the end of the file, found "["
+              line 3: [
+              help: This is the WGSL of 2021. Attributes are now written `@group(0) @binding(0)`.
+            Invalid: unknown attribute: `stage`
+              line 5: stage
+              help: This is older WGSL. `@stage(compute)` is now `@compute`.
+            accepted: <push_constant>
+            Invalid: WGSL has no methods
+              line 9: sqrt
+              help: Call it as a function, with the value inside the brackets: `sqrt(x)`.
+            Invalid: WGSL has no methods
+              line 8: len
+              help: The length of a buffer's array is `arrayLength(&x)`.
             Invalid: the file holds an unfinished Git merge
               line 7: <<<<<<<
               help: Keep one of the two versions, and delete the lines of <<<<<<<, ======= and >>>>>>>.

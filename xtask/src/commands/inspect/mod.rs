@@ -1,0 +1,52 @@
+//! `inspect`: what a shader asks of its host, and whether it can run.
+
+mod text;
+mod wire;
+
+use std::path::PathBuf;
+
+use anstream::{eprintln, print, println};
+use anyhow::Result;
+use checker::Finding;
+use gpu_shader::{Compiler, Overrides, Source};
+
+use crate::{Exit, report};
+
+/// Show a shader's kernels, bindings and memory layouts, and whether it can run
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  cargo xtask inspect Boids.compute")]
+pub(crate) struct Args {
+    /// The shader: .wgsl, .glsl, .comp, .compute or .hlsl
+    file: PathBuf,
+    /// Print one JSON document instead of text
+    #[arg(long)]
+    json: bool,
+}
+
+pub(crate) fn run(args: Args) -> Result<Exit> {
+    // A host must choose an override that has no default, and any value shows whether it can run.
+    let overrides = Overrides { fallback: Some(1.0), ..Overrides::default() };
+    let compiler = Compiler::default().on_build(|line| eprintln!("{line}")).overrides(overrides);
+    let compiled = Source::read(&args.file).and_then(|source| compiler.compile(&source));
+    let mut findings: Vec<Finding> = match &compiled {
+        Ok(shader) => {
+            shader.kernels.iter().filter_map(|kernel| runner::obstacle(shader, kernel)).collect()
+        }
+        Err(error) => vec![error.clone().into()],
+    };
+    findings.dedup();
+    for finding in &mut findings {
+        finding.file.get_or_insert_with(|| args.file.clone());
+    }
+    let shader = compiled.ok();
+    if args.json {
+        println!("{}", serde_json::to_string(&wire::Inspection::new(shader.as_ref(), &findings))?);
+    } else {
+        print!("{}", text::report(shader.as_ref(), &findings, report::width()));
+    }
+    Ok(match findings.as_slice() {
+        [] => Exit::Success,
+        all if all.iter().any(|finding| finding.code.blames_answer()) => Exit::Failed,
+        _ => Exit::NotJudged,
+    })
+}
