@@ -30,10 +30,12 @@ pub(super) fn sweep(sweep: &Sweep, width: usize) -> String {
         notes.extend(timed.iter().filter(|series| !series.is_step()).map(|s| race(sweep, s)));
     }
     out += &counters(sweep);
-    for series in &sweep.kernels {
-        let verb = if series.points.is_empty() { "is left out" } else { "stops early" };
-        let name = short_name(series);
-        notes.extend(series.stop.iter().map(|s| format!("{name} {verb}: {}", s.message)));
+    // Kernels that stop for one reason share a line.
+    let alike = |a: &Series, b: &Series| a.stop == b.stop && a.points.len() == b.points.len();
+    for same in sweep.kernels.chunk_by(alike) {
+        let names = same.iter().map(short_name).collect::<Vec<_>>().join(", ");
+        let what = if same[0].points.is_empty() { "Left out" } else { "Stopped early" };
+        notes.extend(same[0].stop.iter().map(|stop| format!("{what} ({names}): {}", stop.message)));
     }
     out + &notes.iter().map(|note| text::wrap(note, "  ", "    ", width)).collect::<String>()
 }
