@@ -58,6 +58,18 @@ pub(crate) fn wrong_output(trial: &Trial, wrong: &Comparison, kind: Kind) -> Fin
     }
 }
 
+/// Corrects a finding that took `item` for unwritten, now that a line is known to have stored it.
+pub(crate) fn stored(finding: Finding, trial: &Trial, wrong: &Comparison, item: usize) -> Finding {
+    const OLD_DATA: Mistake = Mistake {
+        name: "the result is built on old data",
+        fix: "An output starts full of old data, shown here as `unwritten`, and not of zeros. \
+              Assign to it with `=`, and read no element of it before it is written.",
+    };
+    let mut known = trial.case.mistakes.iter().map(|(mistake, ..)| mistake.name);
+    let is_known = known.any(|name| finding.mistake.as_deref() == Some(name));
+    if wrong.got.is_unwritten(item) && !is_known { finding.caused_by(OLD_DATA) } else { finding }
+}
+
 /// Whether values match those of a known mistake, in which a NaN stands for any NaN.
 fn is_like(known: &Comparison) -> bool {
     let both_nan = |&i: &usize| {
@@ -106,6 +118,10 @@ fn pattern(trial: &Trial, wrong: &Comparison, kind: Kind) -> Option<Mistake> {
              kernel is given the right length, and that you copy back the buffer that it writes, \
              after the dispatch.",
         );
+    }
+    // Many dispatches may well leave a wrong value where it began.
+    if slot.role == Role::InPlace && trial.case.steps.len() > 1 {
+        return None;
     }
     if !(first..total).all(untouched) {
         return by_kind(

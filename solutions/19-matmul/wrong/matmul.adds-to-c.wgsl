@@ -1,4 +1,5 @@
 // expect: wrong-output
+// mistake: the result is built on old data
 
 struct Params {
     m: u32,

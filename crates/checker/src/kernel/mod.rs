@@ -2,6 +2,7 @@
 
 mod interface;
 mod layout;
+mod lost_update;
 mod params;
 mod program;
 
@@ -88,6 +89,9 @@ fn judge_case(program: &mut Program, case: &Arc<Case>, earlier: &[Judged]) -> Fa
                 let ended = !findings.iter().any(faults::stops_dispatch);
                 return Ok(Judged { trial: ended.then_some(other), findings });
             }
+        }
+        if trial.reports().any(|report| report.order_may_matter) {
+            findings.extend(lost_update::find(program, case)?);
         }
         findings.extend(diagnose::over_budget(&trial));
     }
@@ -186,7 +190,7 @@ fn wrong_output(
             let (got, want) = (wrong.got.describe(item), wrong.want.describe(item));
             let place = wrong.slot.place(item);
             let label = format!("this left {got} at {place}, where the CPU has {want}");
-            return Ok(finding.at(location, label));
+            return Ok(diagnose::stored(finding, trial, wrong, item).at(location, label));
         }
     }
     Ok(finding)

@@ -110,7 +110,8 @@ impl<'a> Program<'a> {
             let mut commands = gpu.commands();
             loaded.dispatch(pass, &mut commands)?;
             if let Some(simulator) = gpu.simulator_handle() {
-                let rules = faults::rules(self.shader, pass.kernel.shader());
+                let mut rules = faults::rules(self.shader, pass.kernel.shader());
+                rules.plain_accesses.extend(&options.rules.plain_accesses);
                 simulator.set_options(Options { rules, ..options });
             }
             gpu.submit(commands)?;
