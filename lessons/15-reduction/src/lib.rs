@@ -56,7 +56,7 @@ pub fn lesson() -> Lesson {
 
 /// Fails an answer in which one invocation goes through a whole group's values, in any memory.
 ///
-/// A tree takes about 80 steps, and two loops of 16 about 250. A loop of 256 takes over 1,000, and
+/// A tree takes about 110 steps, and two loops of 16 about 260. A loop of 256 takes over 1,000, and
 /// over 500 if it is written out in full.
 fn no_linear_work(case: Case, other_steps: u32) -> Case {
     const SERIAL: Mistake = Mistake {

@@ -2,7 +2,7 @@
 
 use std::hint::black_box;
 
-use checker::{Case, Mistake, Rng, Step, Workload};
+use checker::{Case, Mistake, Rng, Step, Workload, unwritten};
 
 use crate::{GROUP, no_linear_work};
 
@@ -22,6 +22,10 @@ const ONE_SUBGROUP: Mistake = Mistake {
 const EVERY_LANE: Mistake = Mistake {
     name: "each subgroup's sum is added once for each of its invocations",
     fix: "`subgroupAdd` gives the sum to all of them. Let only the one with `lane == 0` add it.",
+};
+const OLD_DATA: Mistake = Mistake {
+    name: "it adds to what `sums` held before",
+    fix: "`sums` starts full of old data. Add up in workgroup memory, and store the total once.",
 };
 
 fn sum(values: &[u32]) -> u32 {
@@ -44,6 +48,7 @@ fn case(x: &[u32]) -> Case {
         .mistake(LAST_ROUND, &each_group(x, |group| group.iter().step_by(2).sum()))
         .mistake(FIRST_ROUND, &first(128))
         .mistake(ONE_SUBGROUP, &first(32))
+        .mistake(OLD_DATA, &each_group(x, |group| sum(group).wrapping_add(unwritten())))
         .mistake(EVERY_LANE, &each_group(x, |group| sum(group).wrapping_mul(32)));
     no_linear_work(case, 0)
 }

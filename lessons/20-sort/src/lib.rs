@@ -16,7 +16,7 @@ pub fn lesson() -> Lesson {
             "Return unless `i < partner && partner < params.n`. Read both values, then write their \
              `min` to `data[i]` and their `max` to `data[partner]`.",
         ])
-        .advice(Code::DataRace, "Let only the lower index of a pair do the exchange.")
+        .advice(Code::DataRace, "Simpler here: let the lower index of a pair move both values.")
         .advice(Code::OutOfBounds, "Skip a pair whose higher index is n or more.")
         .sized(workload);
     Lesson::new("20-sort", "Sorting", vec![bitonic])

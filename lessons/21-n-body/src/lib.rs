@@ -41,9 +41,8 @@ pub fn lesson() -> Lesson {
 
 const SELF_FORCE: Mistake = Mistake {
     name: "a body's pull on itself is 0 / 0",
-    fix: "Its distance from itself is 0, and so is its direction, which `normalize` cannot \
-          handle. Add the square of `softening` to the square of the distance, and divide by that \
-          to the power 1.5.",
+    fix: "Its distance from itself is 0. Add `softening * softening` to r2, and divide `d` by \
+          `r2 * sqrt(r2)`. Do not `normalize` it, since a zero vector has no direction.",
 };
 const SOFTENING: Mistake = Mistake {
     name: "the softening is missing or not squared",

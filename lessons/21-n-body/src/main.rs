@@ -1,8 +1,8 @@
-//! Follows two stars through a quarter of their orbit, with two buffers that take turns.
+//! Follows two stars through an eighth of their orbit, with two buffers that take turns.
 
 use gpu_core::{Gpu, Result, side_by_side};
 
-const STEPS: usize = 50;
+const STEPS: usize = 25;
 const DT: f32 = 0.0625;
 
 /// A position, then a velocity.

@@ -51,6 +51,18 @@ fn five_thousand_elements_become_three_then_one() {
 }
 
 #[test]
+fn every_sound_way_has_steps_to_spare() {
+    for id in ["group-sum", "reduce-max", "subgroup-sum", "group-scan", "scan", "compact"] {
+        for file in crate::lesson::right_answers(exercise(id), false) {
+            let verdict = CHECKER.check(exercise(id), &file);
+            let first = &verdict.shown[0];
+            let (steps, most) = (first.cost(Counter::Steps), first.case.budgets[0].most);
+            assert!(steps <= most * 4 / 5, "{} takes {steps} steps of {most}", file.display());
+        }
+    }
+}
+
+#[test]
 fn the_histogram_of_the_figure() {
     for id in ["histogram", "histogram-local"] {
         let bins: Vec<u32> = output(&first_trial(id), "bins");
@@ -63,6 +75,12 @@ fn private_bins_cut_8192_additions_to_2() {
     let shared = shown_for("wrong/histogram-local.shared-bins.wgsl");
     assert_eq!(shared.cost(Counter::AtomicContention), 8192);
     assert_eq!(trial("histogram-local", "n = 8192").cost(Counter::AtomicContention), 2);
+}
+
+#[test]
+fn a_million_values_are_counted_by_245_groups() {
+    let workload = exercise("histogram-local").sized.unwrap()(&mut checker::Rng::new(1), 1_000_000);
+    assert_eq!(workload.case.steps[0].grid, checker::case::Grid::Groups([245, 1, 1]));
 }
 
 #[test]
