@@ -33,7 +33,7 @@ pub(crate) struct Args {
     #[arg(long, value_name = "PATH", group = "source")]
     file: Option<PathBuf>,
     /// Take the answer in this language: wgsl, glsl or hlsl
-    #[arg(long, value_parser = super::check::language, conflicts_with = "file")]
+    #[arg(long, value_parser = super::language::parse, conflicts_with = "file")]
     language: Option<Language>,
     /// The seed of the random cases
     #[arg(long, value_name = "N", default_value_t = Seed::DEFAULT)]
