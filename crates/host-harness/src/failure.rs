@@ -33,6 +33,11 @@ impl From<Box<dyn std::error::Error>> for Failure {
     fn from(error: Box<dyn std::error::Error>) -> Self {
         match error.downcast::<Error>() {
             Ok(error) => (*error).into(),
+            Err(error) if error.is::<gpu_core::wgpu::MapRangeError>() => {
+                let text = error.to_string();
+                let cause = text.trim().lines().last().unwrap_or_default().trim();
+                Error::Validation(format!("In Buffer::get_mapped_range: {cause}")).into()
+            }
             Err(error) => Self { cause: Cause::Returned, message: error.to_string(), line: None },
         }
     }

@@ -32,6 +32,10 @@ const FROM_ONE: Mistake = Mistake {
     name: "the list starts at index 1",
     fix: "`atomicAdd` returns the count from before the addition, which is the first free index.",
 };
+const ASSUMES_ORDER: Mistake = Mistake {
+    name: "the place is used as an index into `x`",
+    fix: "A place says only who came first, and nothing of which element that was. Store `x[i]`.",
+};
 
 fn case(x: &[f32], threshold: f32) -> Case {
     let chosen = || x.iter().enumerate().filter(|&(_, &x)| x > threshold);
@@ -46,5 +50,6 @@ fn case(x: &[f32], threshold: f32) -> Case {
         .any_order()
         .mistake(GAPS, &in_place.take(kept.len()).collect::<Vec<_>>())
         .mistake(FROM_ONE, &shifted.take(kept.len()).collect::<Vec<_>>())
+        .mistake(ASSUMES_ORDER, &x[..kept.len()])
         .mistake(INDICES, &chosen().map(|(i, _)| i as f32).collect::<Vec<_>>())
 }

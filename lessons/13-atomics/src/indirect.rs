@@ -1,6 +1,6 @@
 //! `indirect-host`: a dispatch sized by a counter that the host never sees.
 
-use checker::{Case, Counter, Exercise, Mistake, Rng};
+use checker::{Case, Code, Counter, Exercise, Mistake, Rng};
 
 pub fn exercise() -> Exercise {
     let task =
@@ -12,6 +12,7 @@ pub fn exercise() -> Exercise {
         "Last comes `commands.dispatch_indirect(&kernels.root, &bindings, &[], &groups)?`, with \
          `count` bound at 1 and `roots` at 2. Then submit.",
     ])
+    .advice(Code::Validation, "`dispatch_indirect` takes the three group counts that `plan` writes, and not `count`.")
 }
 
 const NO_ROOTS: Mistake = Mistake {

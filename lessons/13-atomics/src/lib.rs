@@ -24,6 +24,10 @@ const THE_OTHERS: Mistake = Mistake {
     name: "the comparison is the wrong way round",
     fix: "Count the elements for which `x[i] > threshold`.",
 };
+const EVERYONE: Mistake = Mistake {
+    name: "every element is counted",
+    fix: "Add to the counter inside the `if`, so that only the chosen elements do.",
+};
 
 /// A case with the input `x`, and `count` going from 0 to how many are above the threshold.
 fn counting(x: &[f32], threshold: f32) -> Case {
@@ -37,6 +41,7 @@ fn counting(x: &[f32], threshold: f32) -> Case {
         .mistake(EQUAL_TOO, &count(f32::ge))
         .mistake(THE_OTHERS, &count(f32::lt))
         .mistake(THE_OTHERS, &count(f32::le))
+        .mistake(EVERYONE, &[x.len() as u32])
 }
 
 /// The inputs that `count` and `append` share: some, none and all above the threshold, and ties.

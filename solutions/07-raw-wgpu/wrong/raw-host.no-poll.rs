@@ -1,4 +1,4 @@
-// expect: host-failed
+// expect: validation
 // mistake: it reads before the mapping is ready
 
 use wgpu::BufferUsages;

@@ -1,4 +1,5 @@
 // expect: wrong-output
+// mistake: the place is used as an index into `x`
 
 struct Params {
     threshold: f32,

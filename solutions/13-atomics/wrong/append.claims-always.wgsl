@@ -1,4 +1,5 @@
 // expect: wrong-output
+// mistake: every element is counted
 
 struct Params {
     threshold: f32,

@@ -195,6 +195,9 @@ pub(crate) fn on_validation(message: String, causes: &str) -> (String, &'static 
     } else if says("valid destination for a store") {
         let help = "Only `var<storage, read_write>` buffers can be written. Check that you write to the output, and how it is declared.";
         return (crate::validate::READ_ONLY.into(), help);
+    } else if says("forbidden at this stage") {
+        let help = "`textureSample`, the derivatives and `discard` need a fragment shader's pixels. In a kernel, sample with `textureSampleLevel(t, s, uv, 0.0)`.";
+        return ("the kernel uses an operation that only a fragment shader has".into(), help);
     } else if says("Accessing with index") {
         "An index is one `u32` or `i32`. For an invocation's id, write `id.x`."
     } else if says("not a boolean") {
