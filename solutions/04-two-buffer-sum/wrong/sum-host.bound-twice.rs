@@ -1,5 +1,5 @@
 // expect: validation
-// mistake: one buffer is bound twice
+// mistake: one buffer has two roles in a dispatch
 
 use gpu_core::{Gpu, Kernel, Result};
 

@@ -40,11 +40,6 @@ pub(super) fn describe(failure: &Failure, answer: &AnswerText) -> Finding {
             "it asks for more groups than the data needs",
             "A dispatch counts workgroups, not invocations: pass `n.div_ceil(workgroup_size)`.",
         ),
-        Cause::Rejected if text.contains("conflicting usages") => named(
-            Code::Validation,
-            "one buffer is bound twice",
-            "A buffer that a dispatch writes may have no other use in it. Bind two buffers.",
-        ),
         Cause::Rejected => {
             let help = "Mend the call on this line, or the buffer or layout that it is given.";
             Finding::new(Code::Validation, text, help)
