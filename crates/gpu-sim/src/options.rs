@@ -72,9 +72,10 @@ impl Order {
 /// Where GLSL and HLSL differ from WGSL. The default is WGSL's.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Rules {
-    /// Workgroup memory starts undefined, so reading it before writing it is a finding.
+    /// Workgroup memory starts undefined, so using what nothing has written is a finding.
     pub undefined_workgroup_memory: bool,
-    /// A read out of bounds is a finding only if its value is used.
+    /// A read out of bounds is a finding only if its value is used, and a read that `?:`, `&&` or
+    /// `||` discards does not race.
     pub discarded_reads_allowed: bool,
     /// The components of a vector are separate locations. In WGSL, writing one may write all.
     pub separate_components: bool,

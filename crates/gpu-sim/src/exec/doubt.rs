@@ -3,6 +3,7 @@
 //! HLSL evaluates both sides of `?:`, `&&` and `||`, so a correct kernel may read out of bounds and
 //! throw the value away. Under its rules such a read only marks its result. Marks spread to what
 //! is computed from it, and the read is reported when a marked value is stored or steers a branch.
+//! The same goes for undefined memory in any language: copying a half-filled struct does no harm.
 
 use std::collections::HashMap;
 use std::ops::Range;
@@ -20,9 +21,9 @@ type Mark = u32;
 pub struct Doubts {
     /// A mark for each cell of the registers. Empty until this workgroup makes a bad read.
     marks: Vec<Mark>,
-    /// The latest bad read by a touch in a lane, unless it has been reported.
+    /// The latest bad read by a touch, lane and register, unless it has been reported.
     reads: Vec<Option<(TouchId, u16, Flaw)>>,
-    by_reader: HashMap<(TouchId, u16), Mark>,
+    by_reader: HashMap<(TouchId, u16, Reg), Mark>,
 }
 
 impl Doubts {
@@ -41,7 +42,8 @@ impl Doubts {
 impl Machine<'_> {
     /// Reports a bad access, or marks the registers that it was to fill.
     pub(super) fn bad_access(&mut self, id: TouchId, lane: u16, flaw: Flaw, out: Range<Reg>) {
-        if out.is_empty() || !self.options.rules.discarded_reads_allowed {
+        let undefined = matches!(flaw, Flaw::Uninitialized(_));
+        if out.is_empty() || !(undefined || self.options.rules.discarded_reads_allowed) {
             return self.note_flaw(id, lane, flaw);
         }
         let doubts = &mut self.doubts;
@@ -49,7 +51,7 @@ impl Machine<'_> {
             doubts.marks = vec![0; self.regs.cells.len()];
             self.work += self.regs.cells.len() as u64 / 8;
         }
-        let mark = *doubts.by_reader.entry((id, lane)).or_insert_with(|| {
+        let mark = *doubts.by_reader.entry((id, lane, out.start)).or_insert_with(|| {
             doubts.reads.push(None);
             doubts.reads.len() as Mark
         });

@@ -194,7 +194,7 @@ impl Machine<'_> {
         if self.stores[store].written.is_empty() {
             return;
         }
-        let discardable = self.options.rules.discarded_reads_allowed && !out.is_empty();
+        let discardable = !out.is_empty();
         for (lane, at) in hits.iter() {
             for (&scalar, reg) in touch.scalars.iter().zip(out.start..) {
                 let word = at as u32 + scalar;
@@ -284,14 +284,23 @@ impl Machine<'_> {
         let whole_vector = class == Class::Write && !self.options.rules.separate_components;
         let (scalars, component) = match touch.place.component.filter(|_| whole_vector) {
             Some((component, size)) => (&[0, 1, 2, 3][..size as usize], Some(component)),
+            None if self.options.rules.separate_components => (&touch.used[..], None),
             None => (&touch.scalars[..], None),
         };
+        let guards =
+            if self.options.rules.discarded_reads_allowed { &touch.guards[..] } else { &[] };
         let mut races = std::mem::take(&mut hits.races);
         // Each call is compiled for its own class.
         macro_rules! scan {
             ($class:expr) => {
                 for &scalar in scalars {
                     for (i, (lane, at)) in hits.iter().enumerate() {
+                        if guards
+                            .iter()
+                            .any(|&(reg, wanted)| (regs.get(reg, lane as u16) != 0) != wanted)
+                        {
+                            continue;
+                        }
                         let back = component.map_or(0, |reg| regs.get(reg, lane as u16));
                         let at = at - back as usize + scalar as usize;
                         if let Some(rival) =

@@ -46,7 +46,13 @@ impl<'a> Lowerer<'a> {
                     .unwrap_or(span);
             }
             self.enter(span)?;
+            let touch = self.code.program.touches.len();
             self.emit(frame, handle)?;
+            let is_vector = matches!(function.expressions[handle], E::Load { .. })
+                && matches!(self.type_of(frame, handle), naga::TypeInner::Vector { .. });
+            if let Some(touch) = self.code.program.touches.get_mut(touch) {
+                frame.narrow(handle, is_vector, touch);
+            }
         }
         Ok(())
     }

@@ -7,6 +7,7 @@ mod image;
 mod math;
 mod operator;
 mod place;
+mod relevance;
 mod statement;
 mod subgroup;
 mod types;
@@ -66,6 +67,7 @@ struct Frame<'a> {
     arguments: Vec<Value>,
     locals: Vec<Rc<Place>>,
     values: Vec<Option<Value>>,
+    users: Vec<relevance::Users>,
     /// Where the result goes.
     result: Reg,
     on_return: statement::Exit,

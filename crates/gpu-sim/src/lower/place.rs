@@ -222,7 +222,8 @@ impl Lowerer<'_> {
         let mut scalars = Vec::new();
         place.shape.offsets(0, &mut scalars);
         let touches = &mut self.code.program.touches;
-        touches.push(Touch { site: self.site, class, place: place.clone(), scalars });
+        let (site, place, used) = (self.site, place.clone(), scalars.clone());
+        touches.push(Touch { site, class, place, scalars, used, guards: Vec::new() });
         touches.len() - 1
     }
 

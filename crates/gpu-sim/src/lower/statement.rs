@@ -49,6 +49,7 @@ impl<'a> Lowerer<'a> {
             arguments,
             locals: Vec::new(),
             values: vec![None; function.expressions.len()],
+            users: super::relevance::users(function),
             result: self.code.allocate(count),
             on_return: self.open_exit(),
             on_break: Exit::default(),

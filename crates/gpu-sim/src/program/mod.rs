@@ -87,6 +87,10 @@ pub struct Touch {
     pub place: Place,
     /// The offset of each scalar that it moves, from the start of the place.
     pub scalars: Vec<u32>,
+    /// Those of them that the kernel does not throw away at once.
+    pub used: Vec<u32>,
+    /// It throws all away in a lane where one of these conditions has the other value.
+    pub guards: Vec<(Reg, bool)>,
 }
 
 /// The kinds of access that the race detector tells apart.

@@ -110,6 +110,27 @@ fn a_fence_orders_only_what_precedes_it_and_only_with_a_barrier() {
     assert!(races("textureBarrier(); y[l] = l; workgroupBarrier(); tile[l] = y[63u - l];"));
 }
 
+/// WGSL cannot say this: its `&&` is a branch, so `&` is changed in the module.
+#[test]
+fn a_read_that_hlsl_discards_on_the_right_of_and_does_not_race() {
+    let body =
+        "let other = l ^ 1u; if (other > l) & (y[l] <= y[other]) { y[l] = 1u; y[other] = 2u; }";
+    let mut module = naga::front::wgsl::parse_str(&source(body)).unwrap();
+    for (_, expression) in module.entry_points[1].function.expressions.iter_mut() {
+        if let naga::Expression::Binary { op: op @ naga::BinaryOperator::And, .. } = expression {
+            *op = naga::BinaryOperator::LogicalAnd;
+        }
+    }
+    for discarded_reads_allowed in [true, false] {
+        let rules = gpu_sim::Rules { discarded_reads_allowed, ..Default::default() };
+        let gpu = Gpu::with(Options { rules, ..Options::default() });
+        let source = wgpu::ShaderSource::Naga(std::borrow::Cow::Owned(module.clone()));
+        let (_, report) =
+            gpu.run_pipeline(&gpu.pipeline_from(source, None, &[]), [1; 3], &[&[0; 64]]);
+        assert_eq!(report.findings.is_empty(), discarded_reads_allowed);
+    }
+}
+
 #[test]
 fn transactions_count_the_sectors_of_each_warp() {
     for (index, sectors) in [

@@ -185,6 +185,69 @@ fn main(@builtin(global_invocation_id) id: vec3u, @builtin(local_invocation_inde
 }
 
 // ---
+// A read that a condition discards does not race.
+// args: --groups 1 --buffer y=zeros:256 --hlsl
+// expect: clean
+// output: y = 4, 0
+@compute @workgroup_size(64)
+fn main(@builtin(global_invocation_id) id: vec3u, @builtin(local_invocation_index) l: u32) {
+    if l == 0u { tile[0] = 3u; }
+    let first = l == 0u;
+    y[l] = select(0u, tile[0] + 1u, first);
+}
+
+// ---
+// It does where the condition keeps it.
+// args: --groups 1 --buffer y=zeros:256 --hlsl
+// expect: data-race
+@compute @workgroup_size(64)
+fn main(@builtin(global_invocation_id) id: vec3u, @builtin(local_invocation_index) l: u32) {
+    if l == 0u { y[200] = 3u; }
+    let later = l > 1u;
+    y[l] = select(y[200] + 1u, 0u, later); // here
+}
+
+// ---
+// Or where it is also used apart from the condition.
+// args: --groups 1 --buffer y=zeros:256 --hlsl
+// expect: data-race
+@compute @workgroup_size(64)
+fn main(@builtin(global_invocation_id) id: vec3u, @builtin(local_invocation_index) l: u32) {
+    if l == 0u { y[200] = 3u; }
+    let first = l == 0u;
+    let value = y[200]; // here
+    y[l] = value;
+    y[64u + l] = select(0u, value, first);
+}
+
+// ---
+// A swizzle reads only its own components.
+// args: --groups 1 --buffer y=zeros:256 --hlsl
+// expect: clean
+// output: y = 3
+var<workgroup> v: vec4u;
+@compute @workgroup_size(64)
+fn main(@builtin(global_invocation_id) id: vec3u, @builtin(local_invocation_index) l: u32) {
+    if l == 0u { v = vec4u(1); }
+    workgroupBarrier();
+    if l == 0u { v.w = 5u; }
+    y[l] = dot(v.xyz, vec3u(1));
+}
+
+// ---
+// And races on those.
+// args: --groups 1 --buffer y=zeros:256 --hlsl
+// expect: data-race
+var<workgroup> v: vec4u;
+@compute @workgroup_size(64)
+fn main(@builtin(global_invocation_id) id: vec3u, @builtin(local_invocation_index) l: u32) {
+    if l == 0u { v = vec4u(1); }
+    workgroupBarrier();
+    if l == 0u { v.w = 5u; }
+    y[l] = dot(v.xyw, vec3u(1)); // here
+}
+
+// ---
 // A write is never discarded.
 // args: --groups 1 --buffer y=zeros:256 --hlsl
 // expect: out-of-bounds
