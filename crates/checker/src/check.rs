@@ -205,6 +205,12 @@ impl Checker {
         };
         let device = self.settings.device;
         if device.simulates() {
+            if let Compiled::Kernel(shader) = &answer
+                && let Some(finding) = crate::faults::beyond_simulator(shader)
+            {
+                verdict.add(finding);
+                return verdict;
+            }
             match Gpu::simulator() {
                 Ok(simulator) => self.run(exercise, &answer, &simulator, &mut verdict),
                 Err(error) => verdict.add(error.into()),

@@ -40,6 +40,14 @@ pub fn findings<'a>(shader: &Shader, reports: impl Iterator<Item = &'a Report>) 
     counted.collect()
 }
 
+/// The finding for a shader that needs a feature which the simulator lacks.
+pub fn beyond_simulator(shader: &Shader) -> Option<Finding> {
+    shader.kernels.iter().find_map(|kernel| {
+        let words = Words { kernel, language: shader.language, report: &Report::default() };
+        Some(words.describe(&gpu_sim::missing_feature(&kernel.module)?))
+    })
+}
+
 /// Whether the dispatch was cut short, so that its output means nothing.
 pub fn stops_dispatch(finding: &Finding) -> bool {
     matches!(finding.code, Code::StepLimit | Code::Unsupported)

@@ -49,6 +49,7 @@
 
 mod backend;
 mod exec;
+mod features;
 mod handle;
 pub mod limits;
 mod lower;
@@ -60,6 +61,7 @@ mod resource;
 mod texture;
 
 pub use backend::adapter;
+pub use features::missing_feature;
 pub use handle::{Handle, Made};
 pub use options::{Options, Order, Rules, Traced};
 pub use report::{

@@ -50,7 +50,8 @@ pub fn run(plan: &Plan, device: Device) -> Result<Outcome, NoDevice> {
     if !device.simulates() {
         outcome.notes.push(Device::UNCHECKED.into());
     } else if let Err(error) = outcome.simulate(plan) {
-        outcome.add("simulator", rejected(plan, error));
+        let named = faults::beyond_simulator(&plan.shader);
+        outcome.add("simulator", named.unwrap_or_else(|| rejected(plan, error)));
     }
     if outcome.status() != Status::Pass {
         return Ok(outcome);

@@ -124,3 +124,18 @@ fn the_manual_states_the_limits_in_force() {
     ];
     stated.iter().for_each(|text| assert!(manual.contains(text), "{text}"));
 }
+
+#[test]
+fn a_missing_feature_is_named() {
+    let missing = |prefix: &str, body| {
+        let source = prefix.to_owned() + &kernel("", 1, body);
+        match gpu_sim::missing_feature(&naga::front::wgsl::parse_str(&source).unwrap()) {
+            Some(Fault::Unsupported { what, site: Some(_) }) => what,
+            other => format!("{other:?}"),
+        }
+    };
+    assert_eq!(missing("enable f16;", "y[0] = u32(f16(y[1]));"), "16-bit floats (f16)");
+    assert_eq!(missing("enable wgpu_f64;", "y[0] = u32(f64(y[1]));"), "64-bit floats");
+    assert_eq!(missing("", "y[0] = u32(u64(y[1]));"), "64-bit integers");
+    assert_eq!(missing("", "y[0] = pack2x16float(vec2f(f32(y[1])));"), "None");
+}
