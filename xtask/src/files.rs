@@ -2,7 +2,7 @@
 
 use std::fs;
 use std::io::Write;
-use std::path::Path;
+use std::path::{Component, Path, PathBuf};
 
 use anyhow::{Context, Result};
 
@@ -31,4 +31,17 @@ pub(crate) fn quoted(path: &Path) -> String {
         (false, true) => format!("\"{text}\""),
         (false, false) => format!("'{}'", text.replace('\'', r"'\''")),
     }
+}
+
+/// `path` without its `.` and `..`, by its spelling alone.
+pub(crate) fn tidy(path: &Path) -> PathBuf {
+    let mut tidy = PathBuf::new();
+    for part in path.components() {
+        match part {
+            Component::CurDir => {}
+            Component::ParentDir if tidy.file_name().is_some() => drop(tidy.pop()),
+            part => tidy.push(part),
+        }
+    }
+    tidy
 }

@@ -14,7 +14,7 @@ use std::process::ExitCode;
 
 use checker::text::BAD;
 use checker::{Lesson, Status};
-use clap::Parser;
+use clap::{CommandFactory, FromArgMatches, Parser};
 
 macro_rules! each_lesson {
     ($($lesson:ident)*) => {
@@ -32,6 +32,23 @@ include!(concat!(env!("OUT_DIR"), "/lessons.rs"));
 struct Cli {
     #[command(subcommand)]
     command: commands::Command,
+}
+
+/// Every command, with its help worded for the way in which the program was started.
+pub fn command_line() -> clap::Command {
+    fn reword(command: clap::Command) -> clap::Command {
+        let Some(examples) = command.get_after_help().map(ToString::to_string) else {
+            return command;
+        };
+        command
+            .after_help(examples.replace("cargo xtask", context::program()))
+            .mut_subcommands(reword)
+    }
+    reword(Cli::command()).bin_name(context::program())
+}
+
+fn parse() -> Cli {
+    Cli::from_arg_matches(&command_line().get_matches()).unwrap_or_else(|error| error.exit())
 }
 
 /// The exit status.
@@ -58,7 +75,7 @@ impl From<Status> for Exit {
 /// Runs the command that the process's arguments name. `course` is the packed copy for `init`.
 pub fn main(course: &'static [u8]) -> ExitCode {
     tree::carried::keep(course);
-    let exit = Cli::parse().command.run().unwrap_or_else(|error| {
+    let exit = parse().command.run().unwrap_or_else(|error| {
         anstream::eprintln!("{BAD}error:{BAD:#} {}", checker::text::safe(&format!("{error:#}")));
         Exit::NotJudged
     });

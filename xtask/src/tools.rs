@@ -26,3 +26,23 @@ pub(crate) fn output(command: &mut Command) -> Result<String> {
     ensure!(output.status.success(), "{name} failed: {}", errors.trim());
     Ok(String::from_utf8_lossy(&output.stdout).into())
 }
+
+/// The C++ compiler that cargo would build the glslang helper with.
+pub(crate) fn cpp_compiler() -> Option<String> {
+    if !cfg!(target_env = "msvc") || env::var_os("CXX").is_some() {
+        // CXX may hold a wrapper or flags, as in `ccache g++`.
+        let line = named("CXX", "c++").into_string().ok()?;
+        return version(&line).or_else(|| {
+            let mut words = line.split_whitespace();
+            let printed = output(Command::new(words.next()?).args(words).arg("--version")).ok()?;
+            printed.lines().next().map(String::from)
+        });
+    }
+    // Microsoft's compiler is not on the PATH, but its installer knows where it is.
+    let programs = std::path::PathBuf::from(env::var_os("ProgramFiles(x86)")?);
+    let mut finder = Command::new(programs.join(r"Microsoft Visual Studio\Installer\vswhere.exe"));
+    finder.args(["-latest", "-products", "*", "-property", "displayName", "-requiresAny"]);
+    let tools =
+        ["x86.x64", "ARM64"].map(|it| format!("Microsoft.VisualStudio.Component.VC.Tools.{it}"));
+    output(finder.arg("-requires").args(tools)).ok()?.lines().next().map(String::from)
+}

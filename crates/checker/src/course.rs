@@ -22,6 +22,12 @@ impl Lesson {
         Self { folder, title, exercises }
     }
 
+    /// Adds an exercise after the others.
+    pub fn with(mut self, exercise: Exercise) -> Self {
+        self.exercises.push(Exercise { lesson: self.folder, ..exercise });
+        self
+    }
+
     /// The number that its folder starts with.
     pub fn number(&self) -> u32 {
         self.folder.split('-').next().and_then(|digits| digits.parse().ok()).unwrap_or(0)

@@ -33,6 +33,8 @@ pub fn find_adapter(allow_software: bool) -> Result<wgpu::Adapter> {
             return Ok(best);
         }
     }
+    // One device may be offered through several backends.
+    seen.dedup();
     let found = seen.join(", ");
     Err(Error::NoAdapter(if seen.is_empty() {
         "no GPU adapter was found".to_owned()
@@ -44,7 +46,7 @@ pub fn find_adapter(allow_software: bool) -> Result<wgpu::Adapter> {
 }
 
 /// The adapters of `backends` that can run compute shaders.
-fn adapters(backends: Backends) -> Vec<wgpu::Adapter> {
+pub fn adapters(backends: Backends) -> Vec<wgpu::Adapter> {
     if backends.is_empty() {
         return Vec::new();
     }

@@ -43,7 +43,7 @@ mod texture;
 mod timing;
 mod transfer;
 
-pub use adapter::{Choice, find_adapter};
+pub use adapter::{Choice, adapters, find_adapter};
 pub use buffer::{Buffer, Uniform};
 pub use commands::Commands;
 pub use error::{Caller, Error, Result};

@@ -40,6 +40,11 @@ impl Compiler {
         glslang::find_or_build(&|line| self.on_build.iter().for_each(|say| say(line)))
     }
 
+    /// As [`helper`](Self::helper), but `None` where that would build it.
+    pub fn built_helper(&self) -> Result<Option<PathBuf>, Error> {
+        Ok(Some(glslang::place()?).filter(|path| path.is_file()))
+    }
+
     /// Compiles every kernel in `source`.
     pub fn compile(&self, source: &Source) -> Result<Shader, Error> {
         if source.text.len() > limits::SOURCE_BYTES {

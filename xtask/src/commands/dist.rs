@@ -88,7 +88,15 @@ fn link(workspace: &Path, course: &Tree, scratch: &Path, program: &Path) -> Resu
 
 /// Copies the glslang helper into `folder`, or says why there is none.
 fn add_helper(folder: &Path) -> Result<bool> {
-    match Compiler::default().on_build(|line| eprintln!("{line}")).helper() {
+    let compiler = Compiler::default().on_build(|line| eprintln!("{line}"));
+    if compiler.built_helper().is_ok_and(|it| it.is_none()) && tools::cpp_compiler().is_none() {
+        report::warn(
+            "the archive will read WGSL only: there is no C++ compiler to build the helper for \
+             GLSL and HLSL. `doctor` says how to install one.",
+        );
+        return Ok(false);
+    }
+    match compiler.helper() {
         Ok(helper) => {
             let copied = fs::copy(&helper, folder.join(format!("{HELPER_NAME}{EXE_SUFFIX}")));
             copied.map(|_| true).with_context(|| format!("cannot copy {}", helper.display()))

@@ -3,9 +3,12 @@
 pub(crate) mod autograde;
 pub(crate) mod autograder;
 pub(crate) mod bench;
+pub(crate) mod book;
 pub(crate) mod check;
+pub(crate) mod completions;
 pub(crate) mod dist;
 pub(crate) mod explain;
+pub(crate) mod doctor;
 pub(crate) mod grade;
 pub(crate) mod handout;
 pub(crate) mod hint;
@@ -15,6 +18,7 @@ pub(crate) mod judge_answer;
 pub(crate) mod language;
 pub(crate) mod list;
 pub(crate) mod merge;
+pub(crate) mod new;
 pub(crate) mod pack;
 pub(crate) mod reset;
 pub(crate) mod run;
@@ -51,6 +55,10 @@ pub(crate) enum Command {
     Update(update::Args),
     Handout(handout::Args),
     Dist(dist::Args),
+    Doctor(doctor::Args),
+    Book(book::Args),
+    Completions(completions::Args),
+    New(new::Args),
 }
 
 impl Command {
@@ -78,6 +86,10 @@ impl Command {
             Self::Dist(args) => dist::run(args),
             Self::Run(args) => run::run(args),
             Self::Inspect(args) => inspect::run(args),
+            Self::Doctor(args) => doctor::run(args),
+            Self::Book(args) => book::run(args),
+            Self::Completions(args) => completions::run(args),
+            Self::New(args) => new::run(args),
         }
     }
 }

@@ -31,7 +31,8 @@ pub(crate) fn find_or_build(say: &dyn Fn(&str)) -> Result<PathBuf, Error> {
     HELPER.get_or_init(|| find(say)).clone()
 }
 
-fn find(say: &dyn Fn(&str)) -> Result<PathBuf, Error> {
+/// Where the helper is, or else where it will be once it is built.
+pub(crate) fn place() -> Result<PathBuf, Error> {
     if let Some(path) = variable(HELPER_VARIABLE) {
         return if path.is_file() {
             Ok(path)
@@ -49,11 +50,14 @@ fn find(say: &dyn Fn(&str)) -> Result<PathBuf, Error> {
     if let Some(path) = beside.ok().filter(|path| path.is_file()) {
         return Ok(path);
     }
-    let folder = cache_folder()?;
-    let path = folder.join(file_name);
+    Ok(cache_folder()?.join(file_name))
+}
+
+fn find(say: &dyn Fn(&str)) -> Result<PathBuf, Error> {
+    let path = place()?;
     if !path.is_file() {
         say(NOTICE);
-        build(&folder, &path).map_err(|cause| {
+        build(&cache_folder()?, &path).map_err(|cause| {
             Error::environment(
                 format!("GLSL and HLSL need the glslang helper, which could not be built: {cause}"),
                 "The build needs cargo, the network and a C++ compiler: `sudo apt install g++` on Debian or \

@@ -3,8 +3,8 @@
 mod install;
 mod process;
 
-pub(crate) use install::find_or_build;
 pub use install::{HELPER_NAME, HELPER_VARIABLE};
+pub(crate) use install::{find_or_build, place};
 pub(crate) use process::{Failure, MISSING, Step, ask};
 
 /// Which of glslang's sets of rules applies.

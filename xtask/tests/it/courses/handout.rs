@@ -1,9 +1,11 @@
 //! `init` and `handout`.
 
 use std::fs;
+use std::time::{Duration, SystemTime};
 
 use checker::{Kind, Status};
 
+use super::built::Target;
 use super::{Desk, SAXPY};
 use crate::lesson::right_answers;
 use crate::support::{CHECKER, COURSE};
@@ -124,4 +126,39 @@ fn a_handout_holds_no_answer() {
             }
         }
     }
+}
+
+#[test]
+#[ignore = "builds the course again, which takes a minute"]
+fn a_handout_builds_checks_and_passes_its_tests_and_saving_rebuilds_nothing() {
+    let (desk, target) = (Desk::new(), Target::new(&[]));
+    desk.ok("mine", "handout ../week --through 2");
+    desk.write("week/exercises/02-saxpy/saxpy-host.rs", "This is not Rust.");
+    let cargo = |arguments, code| {
+        let ran = target.cargo(&desk.path("week"), arguments);
+        assert_eq!(ran.code, code, "{arguments}: {}", ran.text());
+        ran
+    };
+    assert!(cargo("test --workspace --locked", 0).stdout.contains("test result: ok"));
+    assert!(cargo("xtask check saxpy", 1).stdout.starts_with("todo"));
+    cargo("xtask check 2 --from ../mine/solutions", 0);
+
+    let tomorrow = SystemTime::now() + Duration::from_secs(86_400);
+    let save = |path: &str| {
+        let file = fs::File::options().write(true).open(desk.path("week").join(path));
+        file.unwrap().set_modified(tomorrow).unwrap();
+    };
+    let is_read_at_run_time = |path: &&String| {
+        let is_code = path.contains("/src/") || path.ends_with("Cargo.toml");
+        ["lessons/", "exercises/", "docs/", "README"].iter().any(|top| path.starts_with(top))
+            && !is_code
+    };
+    desk.files("week").keys().filter(is_read_at_run_time).for_each(|path| save(path));
+    let page = desk.append("week/lessons/02-saxpy/README.md", "Saved since the build.");
+    let built = cargo("build --package xtask", 0).stderr;
+    assert!(!built.contains("Compiling"), "{built}");
+
+    // The copy in the program is out of date now, and must not be the one that is written.
+    cargo("xtask init ../again", 0);
+    assert_eq!(desk.read("again/lessons/02-saxpy/README.md"), page);
 }

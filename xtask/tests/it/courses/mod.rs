@@ -1,6 +1,10 @@
 //! Commands that write whole courses, each run in a folder of its own.
 
+mod book;
+mod built;
 mod handout;
+mod installed;
+mod new;
 mod update;
 
 use std::collections::BTreeMap;

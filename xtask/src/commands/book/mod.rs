@@ -1,0 +1,78 @@
+//! `book`: the lessons and docs as a web site with search, which mdBook builds.
+
+mod chapters;
+mod links;
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use anstream::println;
+use anyhow::{Context as _, Result, ensure};
+
+use crate::context::Context;
+use crate::tree::listing;
+use crate::{Exit, files, report, tools};
+
+/// Build the lessons and docs as a web site with search. It needs mdBook
+#[derive(clap::Args)]
+#[command(after_help = "Examples:\n  cargo xtask book\n  cargo xtask book --out ../site")]
+pub(crate) struct Args {
+    /// A new or empty folder, or an earlier book's [default: target/book]
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
+}
+
+/// Lists the files that this command wrote, which are the only ones that it may replace.
+const WRITTEN: &str = ".book-files";
+
+pub(crate) fn run(Args { out }: Args) -> Result<Exit> {
+    let course = Context::find()?.course;
+    ensure!(
+        tools::version("mdbook").is_some(),
+        "the book needs mdBook; install it with `cargo install mdbook`\n\
+         The same pages can be read as they are, in lessons/ and docs/."
+    );
+    let out = out.unwrap_or_else(|| course.root.join("target").join("book"));
+    let earlier = fs::read_to_string(out.join(WRITTEN)).ok();
+    let mut present = fs::read_dir(&out).into_iter().flatten().flatten();
+    ensure!(
+        earlier.is_some() || present.all(|entry| entry.file_name() == ".git"),
+        "{} has other files in it; name a new or empty folder",
+        out.display()
+    );
+
+    let sources = listing::read(&course.root)?;
+    let scratch = tempfile::tempdir().context("cannot make a temporary folder")?;
+    files::write(&scratch.path().join("book.toml"), include_str!("../../../templates/book.toml"))?;
+    for (path, bytes) in chapters::of(&course, &sources)? {
+        files::write(&scratch.path().join("src").join(path), bytes)?;
+    }
+    tools::output(Command::new("mdbook").arg("build").current_dir(&scratch))?;
+    let mut site = listing::Files::new();
+    gather(&scratch.path().join("book"), "", &mut site)?;
+    let broken = links::mend(&mut site, &sources);
+
+    let stale = earlier.iter().flat_map(|list| list.lines()).filter(|it| !site.contains_key(*it));
+    for path in stale.filter(|path| Path::new(path).is_relative() && !path.contains("..")) {
+        // A lesson that is held back again must not stay on the site.
+        fs::remove_file(out.join(path)).ok();
+    }
+    files::write(&out.join(WRITTEN), site.keys().map(|it| format!("{it}\n")).collect::<String>())?;
+    site.iter().try_for_each(|(path, bytes)| files::write(&out.join(path), bytes))?;
+    broken.iter().for_each(|link| report::warn(link));
+    println!("The book is ready. Open {} in a browser.", out.join("index.html").display());
+    Ok(if broken.is_empty() { Exit::Success } else { Exit::Failed })
+}
+
+fn gather(folder: &Path, prefix: &str, site: &mut listing::Files) -> Result<()> {
+    for entry in fs::read_dir(folder)? {
+        let entry = entry?;
+        let path = format!("{prefix}{}", entry.file_name().display());
+        match entry.file_type()?.is_dir() {
+            true => gather(&entry.path(), &format!("{path}/"), site)?,
+            false => drop(site.insert(path, fs::read(entry.path())?)),
+        }
+    }
+    Ok(())
+}
