@@ -42,9 +42,17 @@ impl Tree {
 
     /// Leaves out every answer, and shows no lesson after `through`.
     pub(crate) fn for_students(mut self, through: Option<u32>) -> Self {
-        // The course's own tests quote answers, and read solutions/.
-        let is_test = |path: &str| path.split('/').any(|part| part == "tests");
-        self.0.retain(|path, _| !path.starts_with("solutions/") && !is_test(path));
+        // The course's own tests and benchmarks quote answers. A lesson's benchmark is for students.
+        let is_lesson = |path: &str| path.starts_with("lessons/");
+        let quotes = |path: &str| {
+            path.contains("/tests/") || (path.contains("/benches/") && !is_lesson(path))
+        };
+        self.0.retain(|path, _| !path.starts_with("solutions/") && !quotes(path));
+        for (path, bytes) in &mut self.0 {
+            if path.ends_with("/Cargo.toml") && !is_lesson(path) {
+                *bytes = without_tests(bytes);
+            }
+        }
         if let Some(last) = through {
             let marker = self.text(MARKER);
             let sets_it = |line: &&str| {
@@ -151,4 +159,16 @@ fn answer_for(path: &str) -> Option<String> {
 /// Whether a starter is in exercises/ from the first. Students ask for the engines' languages.
 fn is_handed_out(starter: &str) -> bool {
     starter.ends_with(".wgsl") || starter.ends_with(".rs")
+}
+
+/// A manifest without the tables of its tests and benchmarks, whose files cargo would miss.
+fn without_tests(manifest: &[u8]) -> Vec<u8> {
+    let mut wanted = true;
+    let lines = manifest.split_inclusive(|&byte| byte == b'\n').filter(|line| {
+        if line.starts_with(b"[") {
+            wanted = !line.starts_with(b"[[bench]]") && !line.starts_with(b"[[test]]");
+        }
+        wanted
+    });
+    lines.flatten().copied().collect()
 }

@@ -17,7 +17,29 @@ fn built(selection: &str, edges: &str, target: &str) -> BTreeSet<String> {
 
 #[test]
 fn every_command_asks_for_the_same_features() {
-    let target = "x86_64-unknown-linux-gnu";
+    assert_one_build("x86_64-unknown-linux-gnu");
+}
+
+#[test]
+#[ignore = "needs the network, for those systems' crates"]
+fn so_it_does_on_windows_and_macos() {
+    assert_one_build("x86_64-pc-windows-msvc");
+    assert_one_build("aarch64-apple-darwin");
+}
+
+#[test]
+fn cargo_install_optimises_what_cargo_xtask_does() {
+    let manifest = std::fs::read_to_string(root().join("Cargo.toml")).unwrap();
+    let manifest: toml::Table = manifest.parse().unwrap();
+    let levels = |profile: &str| -> BTreeSet<_> {
+        let packages = manifest["profile"][profile]["package"].as_table().unwrap().iter();
+        let level = |settings: &toml::Value| settings.get("opt-level")?.as_integer();
+        packages.filter_map(|(name, settings)| Some((name.clone(), level(settings)?))).collect()
+    };
+    assert_eq!(levels("release"), levels("dev"), "mend [profile.release.package]");
+}
+
+fn assert_one_build(target: &str) {
     let tests = built("--workspace", "normal,build,dev", target);
     for package in ["xtask", "host-harness", "lesson-01"] {
         if let Some(differing) =

@@ -69,11 +69,14 @@ impl Installed<'_> {
 }
 
 /// Each works with no Rust, in the folder of a solved `saxpy`.
-const STUDENT_COMMANDS: [&str; 8] = [
+const STUDENT_COMMANDS: [&str; 11] = [
     "--help",
     "check --help",
     "list",
     "hint saxpy",
+    "solution saxpy",
+    "run saxpy.wgsl --buffer x=1,2 --buffer y=zeros:2 --set a=2 --set b=1 --set n=2",
+    "explain saxpy",
     "doctor",
     "completions bash",
     "pack",
