@@ -73,7 +73,10 @@ fn judge(page: &str, link: &str, site: &Files, sources: &Files) -> Verdict {
     }
     let (markdown, folder) = (target.replace(".html", ".md"), format!("{target}/"));
     let is_it = |path: &String| *path == target || *path == markdown || path.starts_with(&folder);
-    match sources.keys().any(is_it) || target.starts_with("exercises") {
+    // A handout has no solutions, which is no fault of a page that links to one.
+    let is_withheld =
+        target.starts_with("solutions") && !sources.keys().any(|it| it.starts_with("solutions/"));
+    match sources.keys().any(is_it) || is_withheld || target.starts_with("exercises") {
         true => Verdict::Drop,
         false => Verdict::Broken,
     }

@@ -24,6 +24,9 @@ fn the_book_has_every_page_and_search_and_no_broken_link() {
     let lesson = "mine/target/book/lessons/01-multiply";
     assert!(desk.read(&format!("{lesson}/README.html")).contains("href=\"example.wgsl.html\""));
     assert!(desk.read(&format!("{lesson}/example.wgsl.html")).contains("array&lt;f32&gt;"));
+
+    desk.ok("mine", "handout ../week --through 2");
+    desk.ok("week", "book");
 }
 
 #[test]
