@@ -5,6 +5,7 @@ import { fill, prose } from "./dom.js";
 import { legend, wholeMap } from "./map.js";
 import { page } from "./model.js";
 import { controls, counters, findings, heading, inspector, source } from "./panels.js";
+import { raceCloseup } from "./race.js";
 import { View } from "./view.js";
 import { caption } from "./words.js";
 
@@ -33,15 +34,21 @@ function move(by) {
 function draw() {
   fill("findings", ...findings(open));
   fill("controls", ...controls(view));
-  fill("closeup", closeup(view));
+  const mistake = view.mistake();
+  const rival = mistake && view.rival(mistake);
+  fill("closeup", rival ? raceCloseup(view, mistake, rival) : closeup(view));
   fill("caption", ...prose(caption(view)));
   fill("legend", ...legend(view));
   fill("map", ...wholeMap(view));
   fill("source", ...source(view, open));
   fill("inspector", ...inspector(view));
   const lines = document.getElementById("lines");
-  const line = [".ran.flagged", ".ran", ".flagged"].map((kind) => lines?.querySelector(kind)).find(Boolean);
-  if (lines && line instanceof HTMLElement) lines.scrollTop = line.offsetTop - lines.clientHeight / 2;
+  const line = [".ran.flagged", ".ran", ".flagged"]
+    .map((kind) => lines?.querySelector(kind))
+    .find(Boolean);
+  // With no line to show, the end of a file is where its kernel usually is.
+  const top = line instanceof HTMLElement ? line.offsetTop : lines?.scrollHeight;
+  if (lines && top) lines.scrollTop = top - lines.clientHeight / 2;
 }
 
 /** @type {Record<string, (value: number) => void>} What a click does, by the element's `data-`. */

@@ -43,8 +43,9 @@ function arrayMap(view, which) {
   const touched = touches(view.cell === null ? view.now(view.selected()) : [], "cell");
   const columns = withGaps(array.columns);
   const isImage = array.grid && array.about.includes("texture");
-  const fitting = Math.floor(ROOM / Math.max(columns.length, array.grid ? 1 : 16));
-  const side = Math.min(fitting, isImage || (array.grid && columns.length > 8) ? 23 : 46);
+  const isFolded = !array.grid && array.width > 1;
+  const widest = isImage || columns.length > 8 ? 23 : array.grid ? 46 : 184;
+  const side = isFolded ? ROOM / array.width : Math.min(Math.floor(ROOM / columns.length), widest);
   const cell = (/** @type {number | null} */ x, /** @type {number | null} */ y) => {
     const index = at.get(`${x} ${y}`);
     if (index === undefined) return html("span", { class: "gap" }, x === null && y !== null && "…");
@@ -52,33 +53,61 @@ function arrayMap(view, which) {
     const { text, colour } = view.value(index, "after");
     const mark = view.cellMark(index);
     const value = colour ? "" : shorten(text, Math.floor(side / 6.5));
-    return html("button", {
-      class: classes("cell", mark ?? (outside && "beyond"), index === view.cell && "chosen"),
-      style: colour && `background: ${colour}`,
-      title: `${name}${text && ` = ${text}`}${mark ? `, ${MARKS[mark].name}` : ""}`,
-      "aria-label": name,
-      "data-cell": index,
-      "data-touch": touched.get(index),
-    }, mark ? MARKS[mark].sign + (side > 40 && mark !== "outside" ? ` ${shorten(text, 5)}` : "") : value);
+    return html(
+      "button",
+      {
+        class: classes("cell", mark ?? (outside && "beyond"), index === view.cell && "chosen"),
+        style: colour && `background: ${colour}`,
+        title: `${name}${text && ` = ${text}`}${mark ? `, ${MARKS[mark].name}` : ""}`,
+        "aria-label": name,
+        "data-cell": index,
+        "data-touch": touched.get(index),
+      },
+      mark
+        ? MARKS[mark].sign +
+            (side > 40 && mark !== "outside" ? ` ${shorten(text, Math.floor(side / 6.5) - 2)}` : "")
+        : value,
+    );
   };
   const rows = withGaps(array.rows).flatMap((y) => [
     html("span", { class: "index" }, y === null ? "⋮" : String(array.grid ? y : y * array.width)),
     ...columns.map((x) => cell(x, y)),
   ]);
   const ruler = columns.map((x, n) =>
-    html("span", { class: "ruler" }, x !== null && (side > 22 || n % 2 === 0) && String(x)));
+    html("span", { class: "ruler" }, x !== null && (side > 22 || n % 2 === 0) && String(x)),
+  );
   const owner = array.group === null ? "" : idText(dispatch, dispatch.groups[array.group].id);
   const style = `--side: ${side}px; --high: ${Math.min(side, 23)}px; --columns: ${columns.length}`;
-  return html("figure", {},
-    html("figcaption", {},
+  return html(
+    "figure",
+    {},
+    html(
+      "figcaption",
+      {},
       html("code", {}, array.name),
-      ` ${array.about}${owner && `, in the memory of workgroup ${owner}`}`),
-    html("div", { class: "cells", style }, ...(array.grid ? [html("span", {}), ...ruler] : []), ...rows));
+      ` ${array.about}${owner && `, in the memory of workgroup ${owner}`}`,
+    ),
+    html(
+      "div",
+      { class: "cells", style },
+      ...(array.grid ? [html("span", {}), ...ruler] : []),
+      ...rows,
+    ),
+  );
 }
 
 /** @type {(sides: Id) => string} */
 const sidesText = (sides) =>
-  sides.slice(0, 1 + Math.max(0, sides.findLastIndex((side) => side > 1))).join(" × ");
+  sides
+    .slice(
+      0,
+      1 +
+        Math.max(
+          0,
+          sides.findLastIndex((side) => side > 1),
+        ),
+    )
+    .join(" × ");
 
 /** @param {View} view */
 function groupsMap(view) {
@@ -97,28 +126,47 @@ function groupsMap(view) {
     const mark = view.invocationMark(index);
     const name = who(dispatch, index);
     const rests = !mark && !view.now(view.byInvocation[index]).length;
-    return html("button", {
-      class: classes("invocation", mark, rests && "rests", index === view.invocation && "chosen"),
-      title: `invocation ${name}${mark ? `, ${MARKS[mark].name}` : ""}`,
-      "aria-label": `invocation ${name}`,
-      "data-invocation": index,
-      "data-touch": touched.get(index),
-    }, mark ? MARKS[mark].sign : flat && name.length < 4 && name);
+    return html(
+      "button",
+      {
+        class: classes("invocation", mark, rests && "rests", index === view.invocation && "chosen"),
+        title: `invocation ${name}${mark ? `, ${MARKS[mark].name}` : ""}`,
+        "aria-label": `invocation ${name}`,
+        "data-invocation": index,
+        "data-touch": touched.get(index),
+      },
+      mark ? MARKS[mark].sign : flat && name.length < 4 && name,
+    );
   };
   const boxes = groups.map(({ id }, group) =>
-    html("div", {
-      class: "group",
-      style: flat ? undefined : `grid-area: ${ys.indexOf(row(id)) + 1} / ${xs.indexOf(id[0]) + 1}`,
-    },
+    html(
+      "div",
+      {
+        class: "group",
+        style: flat
+          ? undefined
+          : `grid-area: ${ys.indexOf(row(id)) + 1} / ${xs.indexOf(id[0]) + 1}`,
+      },
       html("small", {}, `${across * side > 100 ? "workgroup " : ""}${idText(dispatch, id)}`),
-      html("div", { style: `--side: ${side}px; --columns: ${across}` },
-        ...Array.from({ length: each }, (_, local) => invocation(group * each + local)))));
+      html(
+        "div",
+        { style: `--side: ${side}px; --columns: ${across}` },
+        ...Array.from({ length: each }, (_, local) => invocation(group * each + local)),
+      ),
+    ),
+  );
   const plural = counts[0] * counts[1] * counts[2] === 1 ? "" : "s";
-  return html("figure", { class: "wide" },
-    html("figcaption", {},
+  return html(
+    "figure",
+    { class: flat ? "wide" : undefined },
+    html(
+      "figcaption",
+      {},
       html("b", {}, "Invocations"),
-      ` ${sidesText(counts)} workgroup${plural} of ${sidesText(size)}`),
-    html("div", { class: flat ? "groups" : "groups grid" }, ...boxes));
+      ` ${sidesText(counts)} workgroup${plural} of ${sidesText(size)}`,
+    ),
+    html("div", { class: flat ? "groups" : "groups grid" }, ...boxes),
+  );
 }
 
 /** @param {View} view */
@@ -148,9 +196,12 @@ export function legend(view) {
     const kind = cells.some((cell) => cell.marks.includes(mark)) ? "cell" : "invocation";
     const has = (kind === "cell" ? cells : invocations).map((one) => one.marks.includes(mark));
     const count = counted(has.filter(Boolean).length, kind === "cell" ? "element" : kind);
-    const key = html("button", { class: "key", [`data-${kind}`]: has.indexOf(true) },
+    const key = html(
+      "button",
+      { class: "key", [`data-${kind}`]: has.indexOf(true) },
       html("span", { class: `${kind} ${mark}` }, MARKS[mark].sign),
-      `${MARKS[mark].name}: ${count}`);
+      `${MARKS[mark].name}: ${count}`,
+    );
     return has.includes(true) ? [key] : [];
   });
   const touch = (/** @type {string} */ letter, /** @type {string} */ name) =>

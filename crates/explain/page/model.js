@@ -64,7 +64,7 @@
  * @property {string} about
  * @property {Id} counts
  * @property {Id} size
- * @property {{id: Id, barriers: (number | null)[]}[]} groups
+ * @property {{id: Id, barriers: (number | null)[], missed: number | null}[]} groups
  * @property {Invocation[]} invocations
  * @property {Cells[]} arrays
  * @property {Cell[]} cells

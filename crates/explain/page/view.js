@@ -25,7 +25,10 @@ export class View {
     /** @type {number | null} */
     this.step = null;
     /** @type {number | null} */
-    this.invocation = Math.max(0, invocations.findIndex((one) => one.accesses > 0));
+    this.invocation = Math.max(
+      0,
+      invocations.findIndex((one) => one.accesses > 0),
+    );
     /** @type {number | null} */
     this.cell = null;
     /** @type {Access | null} The mistake that a finding is about. */
@@ -37,6 +40,8 @@ export class View {
     this.access = access === null ? null : this.dispatch.accesses[access];
     this.invocation = this.access?.by ?? invocation;
     this.cell = cell;
+    const one = invocation === null ? null : this.dispatch.invocations[invocation];
+    if (one?.marks.includes("absent")) this.step = this.dispatch.groups[one.group].missed;
     if (this.access && this.steps > 1) {
       this.step = this.rival(this.access)?.step === this.access.step ? this.access.step : null;
     }

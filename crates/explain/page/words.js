@@ -13,7 +13,11 @@ export const counted = (count, noun) =>
 
 /** @type {(dispatch: Dispatch) => number} */
 export const axes = ({ counts, size }) =>
-  1 + Math.max(0, [0, 1, 2].findLastIndex((axis) => counts[axis] * size[axis] > 1));
+  1 +
+  Math.max(
+    0,
+    [0, 1, 2].findLastIndex((axis) => counts[axis] * size[axis] > 1),
+  );
 
 /** @type {(dispatch: Dispatch, id: Id) => string} */
 export const idText = (dispatch, id) =>
@@ -30,10 +34,20 @@ export const lineText = (line) => (typeof line === "number" ? page.lines[line].l
 export const target = (dispatch, access) => dispatch.cells[access.cell].name + (access.part ?? "");
 
 /**
+ * A vector or struct without its field names, and with three digits to a number.
+ * @type {(text: string) => string}
+ */
+const terse = (text) =>
+  text
+    .replaceAll(/[^\s(]+: /g, "")
+    .replaceAll(/\d+\.\d+/g, (n) => String(Number(Number(n).toPrecision(3))));
+
+/**
  * A value in at most `room` characters, rounded if need be; or nothing.
  * @type {(text: string, room: number) => string}
  */
-export const shorten = (text, room) => {
+export const shorten = (full, room) => {
+  const text = full.length > room && full.startsWith("(") ? terse(full) : full;
   if (text.length <= room) return text;
   const rounded = [4, 3, 2].map((digits) => String(Number(Number(text).toPrecision(digits))));
   const isFraction = /^-?[\d.]*[.e][\d.e-]*$/.test(text);

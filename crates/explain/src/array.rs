@@ -104,7 +104,14 @@ impl Array {
         if element.size() > CELL_BYTES || stride == 0 {
             return Vec::new();
         }
-        let (shape, width) = shape.unwrap_or((Shape::Folded, if count <= 64 { 16 } else { 32 }));
+        // A short array gets wide cells, which have room for their values.
+        let folded = match (element, count) {
+            (Layout::Scalar { .. }, ..=64) => 16,
+            (Layout::Scalar { .. }, _) | (_, 129..) => 32,
+            (_, ..=32) => 4,
+            _ => 8,
+        };
+        let (shape, width) = shape.unwrap_or((Shape::Folded, folded));
         let size = match shape {
             Shape::Single => String::new(),
             Shape::Folded => format!("{count} \u{d7} "),
@@ -221,7 +228,14 @@ impl Array {
     /// The text of the four words that a kernel read from a texel or wrote to it.
     pub fn texel_text(&self, words: &[u32]) -> String {
         let Content::Texel { kind, channels, .. } = self.content else { return String::new() };
-        tuple(words.iter().take(channels).map(|&word| Value { kind, word }))
+        // Four digits tell any two levels of 255 apart.
+        let round = |word: u32| match f32::from_bits(word) {
+            number if kind == ScalarKind::Float && (0.001..1.0).contains(&number) => {
+                ((number * 1e4).round() / 1e4).to_bits()
+            }
+            _ => word,
+        };
+        tuple(words.iter().take(channels).map(|&word| Value { kind, word: round(word) }))
     }
 
     /// A cell's value. One that still holds the checker's poison has none.
@@ -229,12 +243,12 @@ impl Array {
         let poison = checker::unwritten::<u32>();
         let word = |at: u32| Some(u32::from_le_bytes(*bytes.get(at as usize..)?.first_chunk()?));
         match &self.content {
-            Content::Numbers { scalars, .. } => {
+            Content::Numbers { element, scalars } => {
                 let values =
                     scalars.iter().filter_map(|&(at, kind)| Some(Value { kind, word: word(at)? }));
                 match values.clone().all(|value| value.word == poison) {
                     true => Shown::default(),
-                    false => Shown { text: tuple(values), colour: None },
+                    false => Shown { text: with_names(element, &mut { values }), colour: None },
                 }
             }
             Content::Texel { .. }
@@ -283,6 +297,16 @@ impl Array {
         }
         path
     }
+}
+
+/// As [`tuple`], and a struct as `(at: (1, 2), mass: 3)`.
+fn with_names(layout: &Layout, values: &mut dyn Iterator<Item = Value>) -> String {
+    let Layout::Struct { fields, .. } = layout else {
+        let own: Vec<_> = values.take(layout.scalars().len()).collect();
+        return tuple(own.into_iter());
+    };
+    let each = fields.iter().map(|f| format!("{}: {}", f.name, with_names(&f.layout, values)));
+    format!("({})", each.collect::<Vec<_>>().join(", "))
 }
 
 /// `2.5`, or `(1, 2, 3)`.

@@ -53,7 +53,10 @@ pub(crate) fn draw(recording: &Recording, language: Language, listing: &mut List
         counts: report.groups,
         size,
         invocations: invocations.collect(),
-        groups: groups.iter().map(|&id| model::Group { id, barriers: Vec::new() }).collect(),
+        groups: groups
+            .iter()
+            .map(|&id| model::Group { id, barriers: Vec::new(), missed: None })
+            .collect(),
         arrays: Vec::new(),
         cells: Vec::new(),
         accesses: Vec::new(),
@@ -77,6 +80,9 @@ pub(crate) fn draw(recording: &Recording, language: Language, listing: &mut List
     for passage in &report.barriers {
         let line = replay.line(passage.site);
         if let Some(group) = replay.out.groups.iter_mut().find(|group| group.id == passage.group) {
+            if !passage.absent.is_empty() {
+                group.missed.get_or_insert(group.barriers.len());
+            }
             group.barriers.push(line);
         }
     }

@@ -157,15 +157,35 @@ impl<'a> Watched<'a> {
         let dispatched = self.trial.dispatches.get(step)?;
         let params = self.trial.case.steps[step].params.iter();
         let params = params.map(|(name, value)| format!("{name} = {}", value.describe(0)));
-        let variables = dispatched.slots.iter().filter_map(|&bound| self.variable(step, bound));
+        let kernel = self.shader.kernel(&dispatched.report.label)?;
+        let bound = dispatched.slots.iter().copied().chain(self.forgotten(step, kernel));
+        let variables = bound.filter_map(|bound| self.variable(step, bound));
         Some(Recording {
             index: step,
             has_task: true,
-            kernel: self.shader.kernel(&dispatched.report.label)?,
+            kernel,
             about: params.collect::<Vec<_>>().join(", "),
             report: &dispatched.report,
             traced,
             variables: variables.collect(),
+        })
+    }
+
+    /// In the last step, the outputs that are declared and that no step uses, as global and slot.
+    fn forgotten(
+        self,
+        step: usize,
+        kernel: &'a gpu_shader::Kernel,
+    ) -> impl Iterator<Item = (u32, usize)> {
+        let Trial { case, dispatches, .. } = self.trial;
+        let is_bound =
+            |index| dispatches.iter().flat_map(|d| &d.slots).any(|&(_, slot)| slot == index);
+        let outputs = case.slots.iter().enumerate().filter(move |&(index, slot)| {
+            step + 1 == dispatches.len() && slot.expected.is_some() && !is_bound(index)
+        });
+        outputs.filter_map(|(index, slot)| {
+            let resource = slot.names().find_map(|name| kernel.resource(name))?;
+            (!resource.used).then_some((resource.variable.index() as u32, index))
         })
     }
 
@@ -176,7 +196,7 @@ impl<'a> Watched<'a> {
 
     fn variable(self, step: usize, (global, index): (u32, usize)) -> Option<Variable<'a>> {
         let (resource, slot) = (self.resource(step, global)?, &self.trial.case.slots[index]);
-        let before = self.snapshots[step].get(&global)?;
+        let before = self.snapshots[step].get(&global).or(self.trial.outputs[index].as_ref())?;
         let form = match (&resource.kind, slot.form) {
             (_, SlotForm::Texture(shape)) => Form::Texture(shape),
             (ResourceKind::Storage { layout, .. }, _) => {
@@ -192,7 +212,7 @@ impl<'a> Watched<'a> {
         let next = later.clone().find_map(|(step, global)| self.snapshots[step].get(&global));
         let is_written =
             |(step, global)| self.resource(step, global).is_some_and(|r| r.is_writable());
-        let is_last = resource.is_writable() && !later.clone().any(is_written);
+        let is_last = (resource.is_writable() || !resource.used) && !later.clone().any(is_written);
         let ended = !self
             .trial
             .reports()

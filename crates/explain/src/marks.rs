@@ -10,7 +10,7 @@ const ACCESSES: usize = 12_000;
 /// Marked accesses kept for each invocation when there are more than that.
 const MARKED: usize = 4;
 /// How far back among a cell's accesses to look for the other half of a race.
-const LOOK_BACK: usize = 2048;
+const LOOK_BACK: usize = 256;
 
 /// The index of an invocation, if its workgroup is drawn.
 pub(crate) fn invocation_index(dispatch: &Dispatch, of: gpu_sim::Invocation) -> Option<usize> {
@@ -29,7 +29,7 @@ fn ran_to_the_end(recording: &Recording) -> bool {
     !recording.report.trace_truncated && !faults.any(|f| matches!(f, Fault::StepLimit { .. }))
 }
 
-/// The simulator flags the later access of a race. This pairs each with an earlier one.
+/// The simulator flags the later access of a race. This marks the earlier ones too.
 pub(crate) fn races(dispatch: &mut Dispatch) {
     let Dispatch { accesses, invocations, cells, .. } = dispatch;
     let mut earlier = vec![Vec::new(); cells.len()];
@@ -45,9 +45,12 @@ pub(crate) fn races(dispatch: &mut Dispatch) {
                 earlier[cell].iter().rev().take(LOOK_BACK).map(|&i: &usize| (i, &accesses[i]));
             let others = others.filter(|(_, other)| other.by != this.by && kinds(other));
             // A barrier for another address space orders nothing, and WGSL writes whole vectors.
-            let best = others.max_by_key(|(_, o)| (overlaps(o), o.step == this.step || apart(o)));
-            if let Some((rival, _)) = best {
-                accesses[index].rival = Some(rival);
+            let fit = |o: &Access| (overlaps(o), o.step == this.step || apart(o));
+            let best = others.clone().map(|(_, other)| fit(other)).max();
+            let rivals: Vec<_> =
+                others.filter(|(_, o)| Some(fit(o)) == best).map(|(i, _)| i).collect();
+            accesses[index].rival = rivals.last().copied();
+            for rival in rivals {
                 accesses[rival].rival.get_or_insert(index);
                 accesses[rival].mark.get_or_insert(Mark::Race);
             }

@@ -75,6 +75,8 @@ pub(crate) struct Group {
     pub id: [u32; 3],
     /// The line of each barrier that it passed.
     pub barriers: Vec<Option<usize>>,
+    /// The first of those that some of its invocations missed.
+    pub missed: Option<usize>,
 }
 
 #[derive(Serialize)]

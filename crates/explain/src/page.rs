@@ -13,12 +13,14 @@ use crate::recording::Recording;
 const TEMPLATE: &str = include_str!("../page/page.html");
 const STYLE: &str = include_str!("../page/page.css");
 /// Modules, each after those that it imports.
-const SCRIPTS: [&str; 8] = [
+const SCRIPTS: [&str; 10] = [
     include_str!("../page/model.js"),
     include_str!("../page/dom.js"),
     include_str!("../page/view.js"),
     include_str!("../page/words.js"),
+    include_str!("../page/cast.js"),
     include_str!("../page/closeup.js"),
+    include_str!("../page/race.js"),
     include_str!("../page/map.js"),
     include_str!("../page/panels.js"),
     include_str!("../page/main.js"),

@@ -85,7 +85,6 @@ pub(crate) fn run(args: Args) -> Result<Exit> {
 }
 
 /// Writes the page for an answer and opens it. Returns a sentence for the student.
-#[allow(dead_code, reason = "for a key of `watch`")]
 pub(crate) fn show(
     context: &Context,
     checker: &Checker,

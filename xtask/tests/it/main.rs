@@ -5,6 +5,7 @@ mod bench;
 mod check;
 mod courses;
 mod doctor;
+mod explain;
 mod grade;
 mod help;
 mod inspect;

@@ -9,7 +9,7 @@ use gpu_core::{TextureShape, wgpu::TextureFormat};
 use gpu_shader::{Language, Source};
 use picture::{Gallery, Ink};
 
-use crate::support::CHECKER;
+use crate::support::{CHECKER, Fresh};
 
 fn gallery(exercise: &Exercise, wgsl: &str) -> Gallery {
     let verdict = CHECKER.check_source(exercise, &Source::new("a.wgsl", Language::Wgsl, wgsl));
@@ -84,4 +84,22 @@ fn frames_become_an_animation() {
         assert!(frame.chunks(4).all(|pixel| pixel == [tick, 0, 0, 255]));
     }
     assert!(reader.next_frame(&mut frame).is_err());
+}
+
+#[test]
+fn check_saves_the_pictures_and_a_folder_that_cannot_take_them_loses_nothing_else() {
+    let fresh = Fresh::new();
+    fresh.answer_with("12-passes/wrong/life.born-of-two.wgsl");
+    let saved = fresh.run("check life");
+    assert!(saved.stdout.is_ascii() && saved.stdout.contains("  difference\n"), "{}", saved.text());
+    for name in ["yours", "expected", "difference", "animation"] {
+        let path = fresh.root.join(format!(".gpu-course/pictures/life/{name}.png"));
+        assert!(picture::read_png(&std::fs::read(path).unwrap()).unwrap().size[0] >= 128);
+    }
+    std::fs::remove_dir_all(fresh.root.join(".gpu-course")).unwrap();
+    fresh.write(".gpu-course", "a file, so that no folder can be made here");
+    let unsaved = fresh.run("check life");
+    let (before, _) = saved.stdout.split_once("Saved in").unwrap();
+    assert!(unsaved.stdout.starts_with(&format!("{before}The pictures were not saved")));
+    assert_eq!((saved.code, unsaved.code), (1, 1));
 }

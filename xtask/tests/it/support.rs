@@ -121,7 +121,7 @@ impl Fresh {
     pub fn command(&self) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_gpu-course"));
         command.current_dir(&self.root);
-        without_drivers(&mut command);
+        without_drivers(&mut command).env("BROWSER", "no-such-browser");
         command
     }
 

@@ -94,6 +94,9 @@ fn fail_hint_fix_pass_next_and_quit() {
     watcher.sees("the factor is a constant");
     watcher.press("h");
     watcher.sees("Hint 1 of 3");
+    watcher.press("e");
+    watcher.sees("Wrote .gpu-course/explain/multiply.html");
+    assert!(fresh.read(".gpu-course/explain/multiply.html").contains("the factor is a constant"));
 
     // As vim saves: a new file, renamed over the old.
     fresh.write("draft", fresh.read("solutions/01-multiply/multiply.wgsl"));

@@ -145,6 +145,7 @@ fn press(session: &mut Session, view: View, key: KeyEvent, height: usize) -> Opt
         }
         (_, Char('l')) => return Some(View::List(session.current)),
         (_, Char('r')) => return Some(View::Reset),
+        (_, Char('e')) => session.explain(),
         (_, Char('n')) => session.skip(),
         (_, Char('h')) => {
             session.hint();

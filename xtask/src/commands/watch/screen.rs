@@ -6,7 +6,7 @@ use unicode_width::UnicodeWidthChar;
 
 use super::View;
 use super::session::Session;
-use crate::commands::hint;
+use crate::commands::{explain, hint};
 use crate::context::program;
 use crate::report;
 
@@ -14,9 +14,10 @@ use crate::report;
 pub(super) fn draw(session: &Session, view: &mut View, width: usize, height: usize) -> Vec<String> {
     let text_width = width.min(text::WIDTH);
     let (body, keys) = match *view {
-        View::Exercise(_) => {
-            (exercise(session, text_width), keys(width, &["hint", "list", "next", "reset", "quit"]))
-        }
+        View::Exercise(_) => (
+            exercise(session, text_width),
+            keys(width, &["hint", "list", "next", "explain", "reset", "quit"]),
+        ),
         View::List(picked) => (
             list(session, picked),
             format!("Up, Down and Enter choose\n{}", keys(width, &["leave", "quit"])),
@@ -87,6 +88,8 @@ pub(super) fn exercise(session: &Session, width: usize) -> String {
     let mut blocks: Vec<_> = session.messages.iter().map(|message| wrap(message)).collect();
     if let Some(passed) = &session.just_passed {
         blocks.push(format!("{}\n{}", report::line(passed), text::details(passed, width)));
+        let done = session.items.iter().filter(|item| item.exercise.id == passed.id);
+        blocks.extend(done.map(|item| item.pictures.clone()));
         blocks.push(wrap(&format!("Compare with ours: {} solution {}", program(), passed.id)));
     }
     if session.is_finished() {
@@ -109,6 +112,10 @@ pub(super) fn exercise(session: &Session, width: usize) -> String {
         (false, _) => report::line(verdict) + "\n",
     });
     blocks.push(text::details(verdict, width));
+    blocks.push(item.pictures.clone());
+    if explain::would_help(item.exercise, verdict) {
+        blocks.push(wrap("Press e for a page that draws this."));
+    }
     if session.hints > 0 {
         blocks.push(hint::first(item.exercise, session.hints, width));
     }

@@ -9,7 +9,7 @@ use anyhow::{Result, anyhow};
 use checker::{Checker, Exercise, Kind, Status, Verdict, answers};
 
 use super::saves::Saves;
-use crate::commands::{hint, reset};
+use crate::commands::{explain, hint, reset};
 use crate::context::Context;
 use crate::progress::{self, Progress};
 
@@ -26,6 +26,8 @@ pub(super) struct Item<'a> {
     pub(super) status: Option<Status>,
     /// The latest, which stays on the screen while the next is on its way.
     pub(super) verdict: Option<Verdict>,
+    /// The preview and paths of that verdict's pictures.
+    pub(super) pictures: String,
     /// A host exercise on a machine with no Rust.
     pub(super) skipped: bool,
     saves: Saves,
@@ -86,7 +88,15 @@ impl<'a> Session<'a> {
                 answers::is_untouched(course, exercise, &file).then_some(Status::Todo)
             };
             let skipped = exercise.kind() == Kind::Host && !has_rust;
-            Item { exercise, status, verdict: None, skipped, saves, checking: None }
+            Item {
+                exercise,
+                status,
+                verdict: None,
+                pictures: String::new(),
+                skipped,
+                saves,
+                checking: None,
+            }
         };
         let items: Vec<_> = course.exercises().map(item).collect();
         let position = |id| items.iter().position(|item| Some(item.exercise.id) == id);
@@ -171,6 +181,16 @@ impl<'a> Session<'a> {
         self.hints = counted.max(self.hints + 1).min(exercise.hints.len());
     }
 
+    pub(super) fn explain(&mut self) {
+        let exercise = self.item().exercise;
+        let file = self.context.answer(exercise).path;
+        let said = explain::show(self.context, &self.checker, exercise, &file);
+        let said = said.unwrap_or_else(|error| format!("{error:#}"));
+        if !self.messages.contains(&said) {
+            self.messages.push(said);
+        }
+    }
+
     pub(super) fn reset(&mut self) {
         let said = reset::reset(self.context, self.item().exercise);
         // Our own write is no save: that would wipe the message, which says where the copy is.
@@ -244,6 +264,9 @@ impl<'a> Session<'a> {
             return Ok(true);
         }
         (item.status, item.checking) = (Some(verdict.status), None);
+        if news.index == self.current {
+            item.pictures = crate::pictures::show(self.context, &verdict, crate::report::width());
+        }
         if verdict.status != Status::Pass {
             return Ok(true);
         }
