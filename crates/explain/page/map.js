@@ -44,7 +44,9 @@ function arrayMap(view, which) {
   const columns = withGaps(array.columns);
   const isImage = array.grid && array.about.includes("texture");
   const isFolded = !array.grid && array.width > 1;
-  const widest = isImage || columns.length > 8 ? 23 : array.grid ? 46 : 184;
+  // A large grid shows its pattern best when it is small, and a cell's value is a click away.
+  const isLarge = Math.max(columns.length, array.rows.length) > 20;
+  const widest = isLarge ? 12 : isImage || columns.length > 8 ? 23 : array.grid ? 46 : 184;
   const side = isFolded ? ROOM / array.width : Math.min(Math.floor(ROOM / columns.length), widest);
   const cell = (/** @type {number | null} */ x, /** @type {number | null} */ y) => {
     const index = at.get(`${x} ${y}`);
@@ -52,7 +54,7 @@ function arrayMap(view, which) {
     const { name, outside } = dispatch.cells[index];
     const { text, colour } = view.value(index, "after");
     const mark = view.cellMark(index);
-    const value = colour ? "" : shorten(text, Math.floor(side / 6.5));
+    const value = colour || side < 20 ? "" : shorten(text, Math.floor(side / 6.5));
     return html(
       "button",
       {
@@ -121,7 +123,9 @@ function groupsMap(view) {
   const row = (/** @type {Id} */ id) => id[2] * counts[1] + id[1];
   const [xs, ys] = [rank((id) => id[0]), rank(row)];
   const across = Math.min(size[0], 32);
-  const side = flat ? 23 : Math.max(11, Math.min(23, Math.floor((ROOM / xs.length - 12) / across)));
+  const side = flat
+    ? 23
+    : Math.max(11, Math.min(each > 64 ? 14 : 23, Math.floor((ROOM / xs.length - 12) / across)));
   const invocation = (/** @type {number} */ index) => {
     const mark = view.invocationMark(index);
     const name = who(dispatch, index);

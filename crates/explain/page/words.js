@@ -49,7 +49,7 @@ const terse = (text) =>
 export const shorten = (full, room) => {
   const text = full.length > room && full.startsWith("(") ? terse(full) : full;
   if (text.length <= room) return text;
-  const rounded = [4, 3, 2].map((digits) => String(Number(Number(text).toPrecision(digits))));
+  const rounded = [4, 3, 2, 1].map((digits) => String(Number(Number(text).toPrecision(digits))));
   const isFraction = /^-?[\d.]*[.e][\d.e-]*$/.test(text);
   const fitting = isFraction && rounded.find((each) => each.length <= room);
   return fitting || (room > 4 ? `${text.slice(0, room - 1)}…` : "");

@@ -1,8 +1,9 @@
 //! The page for an answer: its smallest failing case, or else its first.
 
+use std::collections::HashMap;
 use std::sync::Arc;
 
-use checker::case::Form as SlotForm;
+use checker::case::{Data, Form as SlotForm};
 use checker::kernel::{self, Fallible, Program, Snapshot};
 use checker::{Case, Checker, Code, Exercise, Finding, Trial, Verdict};
 use gpu_core::Gpu;
@@ -145,6 +146,17 @@ fn choose_dispatches(trial: &Trial, culprit: Option<usize>) -> Vec<usize> {
     chosen
 }
 
+/// Where the order is free: the items that are not wanted anywhere, or not that many times.
+fn strays(got: &Data, wanted: &Data) -> Vec<usize> {
+    let mut left: HashMap<&[u8], usize> = HashMap::new();
+    (0..wanted.len()).for_each(|index| *left.entry(wanted.item(index)).or_default() += 1);
+    let is_stray = |&index: &usize| {
+        let count = left.get_mut(got.item(index)).filter(|count| **count > 0);
+        count.map(|count| *count -= 1).is_none()
+    };
+    (0..wanted.len().min(got.len())).filter(is_stray).collect()
+}
+
 #[derive(Clone, Copy)]
 struct Watched<'a> {
     shader: &'a Shader,
@@ -218,13 +230,14 @@ impl<'a> Watched<'a> {
             .reports()
             .flat_map(|report| &report.findings)
             .any(|finding| matches!(finding.fault, gpu_sim::Fault::StepLimit { .. }));
-        let comparisons =
-            if is_last && ended && !slot.any_order { self.trial.comparisons() } else { Vec::new() };
+        let comparisons = if is_last && ended { self.trial.comparisons() } else { Vec::new() };
         let compared = comparisons.into_iter().find(|each| each.index == index);
-        let goal = compared.zip(slot.wanted()).map(|(compared, wanted)| Goal {
-            expected: &wanted.bytes,
-            stride: wanted.stride,
-            wrong: compared.wrong,
+        let goal = compared.zip(slot.wanted()).map(|(compared, wanted)| {
+            let stride = wanted.stride;
+            match self.trial.outputs[index].as_ref().filter(|_| slot.any_order) {
+                Some(got) => Goal { expected: &[], stride, wrong: strays(got, wanted) },
+                None => Goal { expected: &wanted.bytes, stride, wrong: compared.wrong },
+            }
         });
         Some(Variable {
             global,

@@ -53,12 +53,13 @@ fn one_wrong_pixel_shows_in_the_file_and_the_preview() {
     let marked: Vec<_> = (0..96 * 24).filter(|&i| difference.pixels[i][0] == 255).collect();
     assert!(marked == [10 * 96 + 50] && wrong.has_unwritten);
     expect![[r#"
+        Picture
           yours                     expected                  difference
           @@@@@@@@@@@@@@@@@@@@@@@@  @@@@@@@@@@@@@@@@@@@@@@@@  ........................
           @@@@@@@@@@@@@@@@@@@@@@@@  @@@@@@@@@@@@@@@@@@@@@@@@  ............+...........
           @@@@@@@@@@@@@@@@@@@@@@@@  @@@@@@@@@@@@@@@@@@@@@@@@  ........................
     "#]]
-    .assert_eq(&wrong.preview(Ink::Ascii, 80));
+    .assert_eq(&format!("Picture\n{}", wrong.preview(Ink::Ascii, 80)));
     let narrow = checker::text::plain(&wrong.preview(Ink::Colour, 30));
     assert!(narrow.contains('\u{2580}') && narrow.lines().all(|line| line.chars().count() <= 30));
 }

@@ -87,6 +87,7 @@ fn what_cannot_be_drawn_gets_a_reason_and_loses_nothing() {
     fresh.write("exercises/02-saxpy/saxpy.wgsl", "fn main( {");
     says("explain saxpy", 1, "error[compile-error]");
     assert!(!fresh.run("check saxpy").stdout.contains("explain"));
+    fs::remove_dir_all(fresh.root.join(".gpu-course")).unwrap();
     fresh.write(".gpu-course", "a file, so that no folder can be made here");
     let written = fresh.run("explain 2 --solutions").stdout;
     fs::remove_file(written.lines().next().unwrap().strip_prefix("Wrote ").unwrap()).unwrap();
@@ -94,6 +95,7 @@ fn what_cannot_be_drawn_gets_a_reason_and_loses_nothing() {
 
 #[test]
 fn every_answer_has_a_page_that_shows_its_first_finding() {
+    let mut unseen = Vec::new();
     for exercise in COURSE.exercises().filter(|exercise| exercise.kind() == Kind::Kernel) {
         let mut files = files_in(&COURSE.solutions().join(exercise.lesson).join("wrong"));
         files.retain(|file| {
@@ -117,9 +119,12 @@ fn every_answer_has_a_page_that_shows_its_first_finding() {
                 serde_json::Deserializer::from_str(&page[start..]).into_iter::<Value>().next();
             let first = &findings.unwrap().unwrap()[0];
             assert_eq!(first.is_null(), file == solution(exercise), "{file:?}");
-            assert!(first.is_null() || first["focus"].is_object(), "{file:?}: {first}");
+            if first.is_object() && first["focus"].is_null() {
+                unseen.push(format!("{file:?}: {}", first["message"]));
+            }
         }
     }
+    assert!(unseen.is_empty(), "{unseen:#?}");
 }
 
 #[test]
