@@ -270,7 +270,7 @@ impl Checker {
             let comparisons = trial.as_ref().map(Trial::comparisons).unwrap_or_default();
             let right = trial.is_some() && comparisons.iter().all(|each| each.is_right());
             let outputs = comparisons.iter().filter(|each| each.slot.role != case::Role::Input);
-            let values = outputs.map(|each| each.want.len()).sum::<usize>();
+            let values = outputs.map(|each| each.want.len()).max().unwrap_or(0);
             for comparison in comparisons {
                 let largest = &mut verdict.largest_difference;
                 *largest = largest.max(comparison.largest_difference);

@@ -183,7 +183,10 @@ fn every_exercise_holds_its_results_to_the_tolerance() {
                         vec![(value as f32 + 0.005).to_le_bytes().into()]
                     }
                     Number::F32 => {
-                        [value as f32 + 0.0003, f32::NAN].map(|x| x.to_le_bytes().into()).into()
+                        // Where floats lie further apart than that, the least error is one step.
+                        [(value as f32 + 0.0003).max((value as f32).next_up()), f32::NAN]
+                            .map(|x| x.to_le_bytes().into())
+                            .into()
                     }
                     Number::Level => vec![vec![value as u8 ^ 2]],
                     _ => vec![vec![right.want.bytes[part.offset] ^ 1]],

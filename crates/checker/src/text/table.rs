@@ -9,7 +9,11 @@ const ROWS: usize = 8;
 /// The first rows that differ, or else the first rows. `None` if the case has no values to show.
 pub fn side_by_side(trial: &Trial) -> Option<String> {
     let comparisons = trial.comparisons();
-    let shown = comparisons.iter().find(|each| !each.is_right()).or(comparisons.first())?;
+    let wrong = comparisons.iter().find(|each| !each.is_right());
+    // A counter says less than the results that it counts.
+    let array =
+        comparisons.iter().find(|each| each.slot.role != Role::Input && each.want.len() > 1);
+    let shown = wrong.or(array).or(comparisons.first())?;
     let (slot, len) = (shown.slot, shown.got.len().min(shown.want.len()));
     // A row or two that are right show where the wrong ones begin.
     let first_wrong = shown.wrong.first().copied().unwrap_or(0);
