@@ -71,6 +71,14 @@ fn check_text(file: &File) -> Result<(), Error> {
             "Write the shader in this file, and check that your editor has saved it.",
         ));
     }
+    if let Some((at, control)) =
+        file.code.char_indices().find(|(_, c)| c.is_ascii_control() && !c.is_whitespace())
+    {
+        return Err(Error::invalid(
+  format!("the code holds the invisible character U+{:04X}", u32::from(control)),
+  "It is probably part of a terminal's colour code. Delete it, or copy the code again from the file itself.",
+ ).at(file.locate(at..at + 1), ""));
+    }
     let mut depth = 0_usize;
     for token in text::tokens(&file.code) {
         match token.text {
@@ -152,6 +160,6 @@ pub(crate) fn contained<T: Send + 'static>(
 pub(crate) fn too_slow() -> Error {
     Error::unsupported(
         format!("translation is past the limit of {} s and 1 GiB", limits::TIME.as_secs()),
-        "Look for a macro or constant that doubles at each step, or a very large array with an initial value.",
+        "Look for a macro or constant that doubles at each step, or a very large array with an initial value. If the machine is very busy, try again.",
     )
 }

@@ -3,22 +3,28 @@
 use super::code::{Code, Edit};
 use crate::text::tokens;
 
-/// Respells the numbers on a line that glslang's preprocessor would refuse or take apart.
+/// Respells the numbers on a line that glslang would refuse, take apart or wrap to a negative.
 pub(super) fn numbers(line: &str) -> String {
     // The nearest float to this is infinity.
     let mut line = line.replace("1.#INF", "1e39");
     let respelt = |number: &str| {
         let digits = number.trim_end_matches(['u', 'U']);
         if let Some(hex) = digits.strip_prefix("0x") {
-            let value =
-                u64::from_str_radix(hex, 16).ok().filter(|&value| value > u32::MAX.into())?;
-            return Some(format!("{:#x}u", value as u32));
+            return u64::from_str_radix(hex, 16)
+                .ok()
+                .filter(|&value| value > i32::MAX as u64)
+                .map(|value| format!("{:#x}u", value as u32));
         }
         match digits.split_once('.') {
             Some((whole, swizzle)) => {
                 swizzle.starts_with(['x', 'r']).then(|| format!("({whole}).{swizzle}"))
             }
-            None => (digits.parse::<u64>().ok()? > u32::MAX.into()).then(|| format!("{digits}.0")),
+            None => match digits.parse::<u64>().ok()? {
+                // The last of these is the least `int`, after its minus sign.
+                ..=0x8000_0000 => None,
+                0x8000_0001..=0xffff_ffff => Some(format!("{digits}u")),
+                _ => Some(format!("{digits}.0")),
+            },
         }
     };
     let numbers = tokens(&line)

@@ -48,6 +48,11 @@ pub(super) enum Root {
     /// An index into the globals.
     Global(usize),
     BuiltIn(Id),
+    /// A global array that nobody marked `const`, but that no invocation needs a copy of.
+    Table {
+        id: Id,
+        constant: Id,
+    },
     /// No memory at all, but a value.
     Value(Expr),
 }
@@ -191,6 +196,7 @@ impl Lowering<'_> {
     pub(super) fn load_place(&mut self, place: &Place) -> Result<Expr, Error> {
         let whole = match place.root {
             Root::Value(value) => value,
+            Root::Table { constant, .. } => self.expr(constant)?,
             Root::BuiltIn(id) => self.load_built_in(id, &place.ty)?,
             Root::Local(_) | Root::Global(_) => {
                 let (pointer, node) = self.root(place)?;
@@ -210,7 +216,13 @@ impl Lowering<'_> {
                 _ => Ok(()),
             };
         }
-        let (place, mut stored) = (self.place(pointer)?, self.expr(value)?);
+        let place = self.place(pointer)?;
+        if let Root::Table { id, constant } = place.root
+            && (id, constant) == (pointer, value)
+        {
+            return Ok(());
+        }
+        let mut stored = self.expr(value)?;
         if let Some(stride) = self.body.stride.filter(|stride| {
             stride.line == self.line() && self.program.integer(value) == Some(stride.glslang)
         }) {
@@ -265,6 +277,11 @@ impl Lowering<'_> {
         match place.root {
             Root::Local(pointer) => Ok((pointer, Rc::new(Node::Plain))),
             Root::Global(global) => Ok((self.global(global), self.globals[global].node.clone())),
+            Root::Table { id, .. } => {
+                // The next pass will make a variable of it.
+                self.usage.changed.insert(id);
+                Ok((self.local_variable("table", &place.ty)?, Rc::new(Node::Plain)))
+            }
             Root::BuiltIn(_) | Root::Value(_) => {
                 Err(self.unsupported("writing to a built-in or a constant"))
             }

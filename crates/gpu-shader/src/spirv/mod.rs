@@ -6,9 +6,11 @@
 //! makes only what WGSL could have said, so that the simulator and every backend can run it.
 
 mod atomics;
+mod bindings;
 mod builder;
 mod calls;
 mod control;
+mod formats;
 mod globals;
 mod images;
 mod intrinsics;
@@ -51,6 +53,8 @@ struct Usage {
     image_access: HashMap<Id, naga::StorageAccess>,
     /// Textures and samplers that compare depths.
     comparisons: HashSet<Id>,
+    /// The [tables](Program::table) that turn out to be written to.
+    changed: HashSet<Id>,
 }
 
 /// One pass over a program.

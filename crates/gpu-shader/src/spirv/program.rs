@@ -206,7 +206,7 @@ impl Program {
                 _ => self.ty(image).as_ref().clone(),
             },
             (Op::TypeImage, &[texel, dimension, _, arrayed, multisampled, sampled, format, ..]) => {
-                let Some(dimension) = super::images::dimension(dimension) else {
+                let Some(dimension) = super::formats::dimension(dimension) else {
                     return Some(Ty::Other("a texel buffer or a rectangle texture".into()));
                 };
                 // The faces of a writable cube are layers, with the same coordinates.
@@ -268,6 +268,18 @@ impl Program {
 
     pub fn decoration(&self, id: Id, decoration: Decoration) -> Option<u32> {
         self.decorations.get(&(id, None, decoration as u32)).copied()
+    }
+
+    /// The constant with which a private array is filled before the kernel starts.
+    pub fn table(&self, variable: &Variable) -> Option<Id> {
+        let start = &self.blocks[&self.functions[&self.entry].labels[0]];
+        // Nothing may look at it first.
+        let mut before = start.iter().take_while(|instruction| instruction.op != Op::FunctionCall);
+        let first = before.find(|instruction| instruction.operands.contains(&variable.id))?;
+        let fills = first.op == Op::Store
+            && first.operands[0] == variable.id
+            && matches!(*variable.ty, Ty::Array { .. });
+        fills.then(|| first.operands[1]).filter(|value| self.constants.contains_key(value))
     }
 
     /// The value of a float constant that is 1, 2, 3 or 4 in every component.

@@ -173,6 +173,24 @@ fn unitys_compiler_is_lenient() {
 }
 
 #[test]
+#[ignore = "needs a C++ compiler and lavapipe"]
+fn a_table_that_never_changes_is_a_constant() {
+    let kernel = program(
+        "static int fixed_table[2] = {5, 6}; static int changing[2] = {7, 8};",
+        "int one = x[1]; put(changing[one]); changing[one] = fixed_table[one]; put(changing[1]);",
+    );
+    check_output(&kernel, &[8., 6.]);
+    let is_variable = |name| {
+        kernel
+            .module
+            .global_variables
+            .iter()
+            .any(|(_, global)| global.name.as_deref() == Some(name))
+    };
+    assert_eq!((is_variable("fixed_table"), is_variable("changing")), (false, true));
+}
+
+#[test]
 #[ignore = "needs a C++ compiler"]
 fn older_ways_with_textures() {
     let declarations = "
@@ -196,10 +214,11 @@ fn arithmetic_follows_hlsl() {
         put(any(float2(0, x[1]))); put(round(x[5] / 2)); put(mad(int(x[2]), 3, 4)); put(rcp(x[4]));
         float s, c; sincos(x[0], s, c); put(c); put(lerp(float3(0, 2, 4), 8, x[1] / 2).y);
         put(mul(float2(1, 2), float2x3(1, 2, 3, 4, 5, x[6])).z); put(abs(uint(x[3]))); put(log10(x[10]));
-        put(pow(-x[3], 2)); put(pow(float2(1, -x[2]), 3).y);";
+        put(pow(-x[3], 2)); put(pow(float2(1, -x[2]), 3).y);
+        put(float(big) / 0xFFFFFFFF); put(float(big) / 4000000000); put(sign(x[1] * -2147483648));";
     let expected = [
         -3., -3., -3., 4., 12., 1., 11., -1., 3., 5., 1., 2., 10., 0.25, 1., 5., 15., 3., 1., 9.,
-        -8.,
+        -8., 0.9313, 1., -1.,
     ];
     check_output(&program("", body), &expected);
 }

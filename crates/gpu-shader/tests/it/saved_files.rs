@@ -84,10 +84,11 @@ fn glsl_and_hlsl() {
 
 #[test]
 fn files_that_hold_no_code() {
-    let files: [(&str, &[u8]); 9] = [
+    let files: [(&str, &[u8]); 10] = [
         ("empty.wgsl", b""),
         ("blank.glsl", b"\xef\xbb\xbf \r\n"),
         ("notes.wgsl", b"// later"),
+        ("coloured.glsl", b"\x1b[31m#version 450\x1b[0m"),
         ("picture.wgsl", b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR"),
         ("zeros.compute", &[0; 64]),
         ("document.wgsl", b"{\\rtf1\\ansi"),
@@ -103,6 +104,9 @@ fn files_that_hold_no_code() {
           help: Write the shader in this file, and check that your editor has saved it.
         Invalid: notes.wgsl holds only comments
           help: Write the shader in this file, and check that your editor has saved it.
+        Invalid: the code holds the invisible character U+001B
+          line 1: \u{1b}
+          help: It is probably part of a terminal's colour code. Delete it, or copy the code again from the file itself.
         Invalid: picture.wgsl is a binary file, not text
           help: Save your code as plain text, in UTF-8, from a code editor.
         Invalid: zeros.compute is a binary file, not text
@@ -115,5 +119,5 @@ fn files_that_hold_no_code() {
           help: Check that this is the right file. Large tables belong in a buffer.
         Invalid: the name of answer.wgsl.txt does not say which language it is in
           help: End the name with .wgsl for WGSL, .glsl or .comp for GLSL, or .compute or .hlsl for HLSL.
-    "#]].assert_eq(&errors.concat());
+    "#]].assert_eq(&errors.concat().replace('\x1b', "\\u{1b}"));
 }
