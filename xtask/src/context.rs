@@ -116,13 +116,7 @@ impl Context {
             );
         });
         let compiler = Compiler::default().on_build(|line| anstream::eprintln!("{line}"));
-        Settings {
-            device,
-            seed,
-            compiler,
-            host: Arc::new(builder),
-            ..Settings::new(&self.workspace)
-        }
+        Settings { device, seed, compiler, host: Arc::new(builder) }
     }
 
     /// Where `name` lies among the things that commands keep for the student. Git ignores them.
