@@ -197,3 +197,27 @@ fn three_are_above_five_and_one_equals_it() {
 fn the_roots_of_the_positive_elements() {
     assert_eq!(sorted(&first_trial("indirect-host"), "roots"), [2.0, 3.0, 5.0]);
 }
+
+#[test]
+fn the_pictures_on_the_pages_are_the_solutions() {
+    for id in ["gradient", "sierpinski", "uv-sample", "circles", "life"] {
+        let file = root().join("lessons").join(exercise(id).lesson).join(format!("{id}.png"));
+        let shown = picture::read_png(&std::fs::read(file).unwrap()).unwrap();
+        let trial = trials(id).pop().unwrap();
+        // An animation reads as its first frame.
+        let (width, pixels) = match trial.case.draw {
+            Some(draw) => {
+                let frame = draw(&trial.frames[0], trial.case.slots[0].width.unwrap());
+                (frame.width, frame.pixels)
+            }
+            None => (trial.case.slots.last().unwrap().width.unwrap(), output(&trial, "image")),
+        };
+        let zoom = shown.size[0] / width;
+        let enlarged = checker::grid(width * zoom, pixels.len() as u32 / width * zoom, |x, y| {
+            pixels[(y / zoom * width + x / zoom) as usize]
+        });
+        let close = |(a, b): (&[u16; 4], &[u8; 4])| (0..4).all(|i| a[i].abs_diff(b[i].into()) <= 1);
+        assert_eq!(shown.pixels.len(), enlarged.len(), "{id}");
+        assert!(shown.pixels.iter().zip(&enlarged).all(close), "{id}");
+    }
+}
