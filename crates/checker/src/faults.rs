@@ -158,6 +158,10 @@ impl Words<'_> {
             let help = "An unsigned 0 minus 1 wraps round to about four billion. Test before you \
                         subtract, or work in signed integers and test for `>= 0`.";
             (Some("an index went below zero"), help.to_owned())
+        } else if self.line(access.site).is_some_and(|at| at.text.contains("select(")) {
+            let help = "`select` computes both of its choices before it picks one, so it is no \
+                        guard. Put the access inside an `if`, and check its bound.";
+            (None, help.to_owned())
         } else if own && matches!(variable.space, Space::Storage | Space::Texture) {
             let guard = match (self.language, index.len()) {
                 (Language::Wgsl, 1) => "if i >= n { return; }",
@@ -227,6 +231,8 @@ impl Words<'_> {
                 "With this workgroup size, {sharing} invocations share each x. Use y in the index \
                  too, or make the workgroup a single row. {help}"
             );
+        } else if a.group != b.group && one_line && !both_write {
+            help = format!("If these two should have different elements, mend the index. {help}");
         }
         let group = |of: Invocation| match a.group == b.group {
             true => String::new(),

@@ -124,6 +124,17 @@ fn plain_types(message: &str) -> String {
             message = message.replace(&format!("{from}({scalar})"), &to);
         }
     }
+    for (start, name) in [("Array { base", "an array"), ("Struct { members", "a struct")] {
+        while let Some(at) = message.find(start) {
+            let mut depth = 0;
+            let closes = |byte| {
+                depth += i32::from(byte == b'{') - i32::from(byte == b'}');
+                byte == b'}' && depth == 0
+            };
+            let end = message[at..].bytes().position(closes).map_or(message.len(), |n| at + n + 1);
+            message.replace_range(at..end, name);
+        }
+    }
     message
 }
 

@@ -167,3 +167,26 @@ fn an_endless_kernel_is_stopped_at_its_loop() {
     assert_eq!((finding.code, output_right), (Code::StepLimit, false), "{}", explain(&verdict));
     assert!(finding.labels[0].0.text.contains("while"), "{}", explain(&verdict));
 }
+
+#[test]
+fn habits_from_other_languages_get_help_that_fits() {
+    let slips = [
+        ("saxpy", "let i = id.x;", "let i = id.x; for k in 0..4 {}", "for (var i = 0u;"),
+        ("saxpy", "let i = id.x;", "let i = if id.x > 0u { id.x } else { 0u };", "has no value"),
+        ("saxpy", "params.a *", "a *", "`params.a`"),
+        ("saxpy", "i >= params.n", "i & params.n == 0u", "Add brackets"),
+        ("saxpy", "* x[i]", "* array(x[i], 1.0)", "cannot combine `f32` and an array"),
+        (
+            "saxpy",
+            "let i = id.x;",
+            "let i = id.x; let v = select(0.0, x[i], i < params.n);",
+            "no guard",
+        ),
+        ("count", "atomicAdd(&count, 1u)", "count += 1u", "`atomicAdd`"),
+        ("local-size", "256u", "64u", "mend the index"),
+    ];
+    for (id, from, to, help) in slips {
+        let said = explain(&check_with(&CHECKER, id, solved(id).replace(from, to)));
+        assert!(said.split_whitespace().collect::<Vec<_>>().join(" ").contains(help), "{said}");
+    }
+}

@@ -41,7 +41,7 @@ pub(super) fn describe(failure: &Failure, answer: &AnswerText) -> Finding {
             "A dispatch counts workgroups, not invocations: pass `n.div_ceil(workgroup_size)`.",
         ),
         Cause::Rejected => {
-            let help = "Mend the call on this line, or the buffer or layout that it is given.";
+            let help = "Mend that call, or the buffer or layout that it is given.";
             Finding::new(Code::Validation, text, help)
         }
         Cause::Panic if text.starts_with("not yet implemented") => {

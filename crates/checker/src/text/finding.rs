@@ -49,7 +49,8 @@ pub fn finding(finding: &Finding, width: usize) -> String {
         previous = Some(at);
     }
 
-    let mistake = finding.mistake.iter().map(|name| ("mistake", name));
+    let mistake = finding.mistake.iter().filter(|name| **name != finding.message);
+    let mistake = mistake.map(|name| ("mistake", name));
     let notes = finding.notes.iter().map(|note| ("note", note));
     for (heading, text) in mistake.chain(notes).chain([("help", &finding.help)]) {
         let first = format!("{pad} {MARGIN}={MARGIN:#} {STRONG}{heading}:{STRONG:#} ");

@@ -29,8 +29,12 @@ const BUILT_INS: &str = "arrayLength workgroupBarrier storageBarrier atomicAdd a
     local_invocation_id local_invocation_index workgroup_id num_workgroups workgroup_size \
     read_write storage uniform workgroup binding group compute builtin";
 
-const CONVERT: &str = "WGSL never converts between types by itself. Write `f32(i)`, `u32(x)` or `i32(x)`, \
-    so that both sides have the same type.";
+const CONVERT: &str = "WGSL never converts between types by itself. Give both sides one type, with \
+    `f32(i)`, `u32(x)`, or for a vector `vec2f(size)` and `vec2i(0)`. `var s = 0` is an `i32`, and \
+    `var s = 0.0` an `f32`.";
+
+const ATOMIC: &str =
+    "Read an atomic with `atomicLoad(&x)`, and write it with `atomicStore` or `atomicAdd`.";
 
 pub(super) fn on_parse(
     error: &naga::front::wgsl::ParseError,
@@ -117,6 +121,11 @@ fn help(message: &str, notes: &str, tokens: &[Token<'_>], at: usize) -> String {
         }
         "stage" if previous == "@" => "This is older WGSL. `@stage(compute)` is now `@compute`.",
         "?" => "WGSL has no `?:`. Write `select(if_false, if_true, condition)`.",
+        "if" if matches!(previous, "=" | "(" | "," | "return") => {
+            "In WGSL an `if` has no value. Write `select(if_false, if_true, condition)`."
+        }
+        _ if previous == "for" => "A loop is written `for (var i = 0u; i < n; i++) { ... }`.",
+        _ if says("atomic") && says("directly") => ATOMIC,
         "mut" => "Declare a variable that changes with `var`, as in `var total = 0.0;`.",
         "as" => "Convert with the type's name, as in `f32(i)`.",
         "void" => "Declare a function with `fn`, as in `fn main() { ... }`.",
@@ -155,6 +164,14 @@ fn help(message: &str, notes: &str, tokens: &[Token<'_>], at: usize) -> String {
     }
     if says("no definition in scope") || says("unknown") || says("invalid field accessor") {
         let names = tokens.iter().filter(|token| token.is_word()).map(|token| token.text);
+        let is_field = |three: &[Token<'_>]| {
+            matches!(three[0].text, "{" | ",") && three[1].text == found && three[2].text == ":"
+        };
+        if says("no definition in scope") && tokens.windows(3).any(is_field) {
+            return format!(
+                "A field is reached through its struct's variable, as in `params.{found}`."
+            );
+        }
         return match crate::text::nearest(found, names.chain(BUILT_INS.split(' '))) {
             Some(name) => format!("Did you mean `{name}`?"),
             None => format!(
@@ -188,7 +205,11 @@ pub(crate) fn on_validation(message: String, causes: &str) -> (String, &'static 
         || says("does not match")
     {
         if says("Atomic") {
-            "Read an atomic with `atomicLoad(&x)`, and write it with `atomicStore` or `atomicAdd`."
+            ATOMIC
+        } else if says("can't work with") && says("Bool") {
+            "A comparison binds more tightly than `&`, `|` and `^`. Add brackets, as in `(a & b) == 0u`."
+        } else if says("can't work with") && (says("Array {") || says("Struct {")) {
+            "Arrays and structs have no arithmetic. Work on one element at a time, or build a vector from them."
         } else {
             CONVERT
         }
