@@ -121,7 +121,7 @@ fn help(message: &str, notes: &str, tokens: &[Token<'_>], at: usize) -> String {
         }
         "stage" if previous == "@" => "This is older WGSL. `@stage(compute)` is now `@compute`.",
         "?" => "WGSL has no `?:`. Write `select(if_false, if_true, condition)`.",
-        "if" if matches!(previous, "=" | "(" | "," | "return") => {
+        _ if previous == "if" && matches!(text(at.wrapping_sub(2)), "=" | "(" | "," | "return") => {
             "In WGSL an `if` has no value. Write `select(if_false, if_true, condition)`."
         }
         _ if previous == "for" => "A loop is written `for (var i = 0u; i < n; i++) { ... }`.",

@@ -117,13 +117,13 @@ fn slips() {
               help: Did you mean `scale`?
             Invalid: this operator cannot combine `u32` and `f32`
               line 9: i * x[i]
-              help: WGSL never converts between types by itself. Write `f32(i)`, `u32(x)` or `i32(x)`, so that both sides have the same type.
+              help: WGSL never converts between types by itself. Give both sides one type, with `f32(i)`, `u32(x)`, or for a vector `vec2f(size)` and `vec2i(0)`. `var s = 0` is an `i32`, and `var s = 0.0` an `f32`.
             Invalid: automatic conversions cannot convert elements of `u32` to `f32`
               line 9: y[i]
-              help: WGSL never converts between types by itself. Write `f32(i)`, `u32(x)` or `i32(x)`, so that both sides have the same type.
+              help: WGSL never converts between types by itself. Give both sides one type, with `f32(i)`, `u32(x)`, or for a vector `vec2f(size)` and `vec2i(0)`. `var s = 0` is an `i32`, and `var s = 0.0` an `f32`.
             Invalid: automatic conversions cannot convert elements of `vec3<u32>` to `f32`
               line 9: y[i]
-              help: WGSL never converts between types by itself. Write `f32(i)`, `u32(x)` or `i32(x)`, so that both sides have the same type.
+              help: WGSL never converts between types by itself. Give both sides one type, with `f32(i)`, `u32(x)`, or for a vector `vec2f(size)` and `vec2i(0)`. `var s = 0` is an `i32`, and `var s = 0.0` an `f32`.
             Invalid: invalid field accessor `length`
               line 8: length
               help: The length of a buffer's array is `arrayLength(&x)`.
@@ -167,7 +167,7 @@ fn slips() {
               help: Put `@compute @workgroup_size(64)` before the function that the GPU should run.
             Invalid: this operator cannot combine `i32` and `u32`
               line 8: i >= params.n
-              help: WGSL never converts between types by itself. Write `f32(i)`, `u32(x)` or `i32(x)`, so that both sides have the same type.
+              help: WGSL never converts between types by itself. Give both sides one type, with `f32(i)`, `u32(x)`, or for a vector `vec2f(size)` and `vec2i(0)`. `var s = 0` is an `i32`, and `var s = 0.0` an `f32`.
             Invalid: expected global item (`struct`, `const`, `var`, `alias`, `fn`, `diagnostic`, `enable`, `requires`, `;`) or the end of the file, found "#"
               line 1: #
               help: WGSL has no preprocessor and no `layout`. If this is GLSL, end the file's name with .glsl; if HLSL, with .compute.
