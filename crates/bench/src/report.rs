@@ -221,6 +221,10 @@ impl From<gpu_core::Error> for Stop {
 
 impl From<&Finding> for Stop {
     fn from(finding: &Finding) -> Self {
+        // A finding keeps only the words of a device's error.
+        if finding.message == gpu_core::Error::OutOfMemory.to_string() {
+            return gpu_core::Error::OutOfMemory.into();
+        }
         let reason = if finding.code.blames_answer() { Reason::Wrong } else { Reason::Error };
         let line = finding.line().map(|line| format!(" on line {line}")).unwrap_or_default();
         Self::new(reason, format!("{}{line}: {}", finding.code.name(), finding.message))

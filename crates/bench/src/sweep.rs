@@ -201,6 +201,8 @@ impl Bench {
     ) -> Result<Point, Halt> {
         let gpu = &self.gpu;
         let (shader, case) = contender.prepare(gpu, case)?;
+        // A tuned kernel's scratch may be larger than any of the lesson's buffers.
+        Footprint::of(&case, size).check(gpu, size, None)?;
         let loaded = Program::new(gpu, shader).load(&case).map_err(|finding| {
             // The checker words every failure as a finding, and a lost device stays lost.
             gpu.wait().map_or_else(Stop::from, |()| Stop::from(&*finding))

@@ -105,3 +105,25 @@ fn on_a_driver_it_times_and_plots_and_keeps_that_when_python_is_missing() {
     }
     assert!(course.read(".gpu-course/bench/saxpy.svg").contains("With upload and readback"));
 }
+
+#[cfg(unix)]
+#[test]
+#[ignore = "needs lavapipe"]
+fn pytorch_is_given_the_sizes_that_were_timed_and_its_times_are_divided_by_ours() {
+    use std::os::unix::fs::PermissionsExt;
+    let course = Fresh::new();
+    let time = r#"{"median_us": 8, "low_us": 7, "high_us": 9, "runs": 3}"#;
+    let reply = format!(r#"{{"version": "0", "device": "none", "times": [{time}, {time}]}}"#);
+    course.write("python", format!("#!/bin/sh\necho $3 $4 > asked\necho '{reply}'\n"));
+    std::fs::set_permissions(course.root.join("python"), PermissionsExt::from_mode(0o755)).unwrap();
+    let arguments = "bench saxpy --device gpu --max-size 1500 --json --pytorch --python ./python";
+    let report =
+        Ran::of(course.command().env_remove("WGPU_BACKEND").args(arguments.split(' '))).json();
+    assert_eq!(course.read("asked"), "saxpy=1500 saxpy-round-trip=1500\n");
+    let tuned = &report["exercises"][0]["kernels"][2]["points"][1];
+    for (row, part) in ["kernel", "together"].into_iter().enumerate() {
+        let ours = tuned[part]["median_us"].as_f64().unwrap();
+        let ratio = report["pytorch"]["rows"][row]["ratio"].as_f64().unwrap();
+        assert!((ratio * ours - 8.0).abs() < 1e-9, "{report}");
+    }
+}

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use bench::report::{CpuPoint, Point, Reason, Series, Spread, Sweep};
+use bench::report::{CpuPoint, Point, Reason, Series, Spread, Stop, Sweep};
 use bench::{Bench, Contender, Field, Settings, plot, units};
 use checker::{Case, Rng, Step, Workload};
 use gpu_core::{Choice, Gpu, Limits};
@@ -95,6 +95,12 @@ fn a_size_past_memory_is_refused() {
     let swept =
         sweep(Settings { memory: Some(200_000), ..settings() }, &field(&[("a", 64, "true")]));
     assert_ends(&swept.kernels[0], &ALL[..2], Some((Reason::Memory, "16,384 elements need about")));
+}
+
+#[test]
+fn a_device_that_runs_out_of_memory_is_not_blamed_on_the_kernel() {
+    let stop = Stop::from(&checker::Finding::from(gpu_core::Error::OutOfMemory));
+    assert_eq!(stop.reason, Reason::Memory);
 }
 
 #[test]
