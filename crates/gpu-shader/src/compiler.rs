@@ -136,7 +136,11 @@ pub(crate) fn contained<T: Send + 'static>(
             )
         })?;
     match receiver.recv_timeout(limits::TIME) {
-        Ok(result) => result,
+        Ok(result) => {
+            // Until it has ended, its stack counts against a sandbox's limit on memory.
+            let _ = thread.join();
+            result
+        }
         Err(mpsc::RecvTimeoutError::Timeout) => Err(too_slow()),
         Err(mpsc::RecvTimeoutError::Disconnected) => {
             let panic = thread.join().err();

@@ -5,6 +5,7 @@ use std::panic::{self, AssertUnwindSafe, Location};
 use std::sync::{Arc, Mutex, PoisonError};
 
 use gpu_core::{Error, Gpu};
+use gpu_shader::ErrorKind;
 
 use crate::protocol::{ANSWER, Cause, Failure};
 
@@ -17,12 +18,13 @@ impl Failure {
 
 impl From<Error> for Failure {
     fn from(error: Error) -> Self {
-        let cause = match error {
+        let cause = match &error {
             Error::NotSubmitted(_) => Cause::NotSubmitted,
             Error::NotFinished(_) => Cause::NotFinished,
             Error::StoppedEarly(_) => Cause::StoppedEarly,
             Error::TooManyGroups { .. } => Cause::TooManyGroups,
             Error::NoAdapter(_) | Error::Open(_) | Error::Lost(_) => Cause::Machine,
+            Error::Shader(error) if error.kind == ErrorKind::Environment => Cause::Machine,
             _ => Cause::Rejected,
         };
         Self { cause, message: error.to_string(), line: error.caller().and_then(answer_line) }

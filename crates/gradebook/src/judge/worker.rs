@@ -16,6 +16,10 @@ use crate::Outcome;
 
 const NOBODY: User = User { uid: 65534, gid: 65534 };
 
+/// The jail counts memory that is only reserved, such as the shader compiler's stack of 256 MiB.
+/// What is in use is held to the limit itself, by the checker's supervisor.
+const RESERVED: u64 = 512 << 20;
+
 /// What keeps a host answer from the machine.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Confinement {
@@ -80,7 +84,7 @@ fn jail(host: &Host, memory: u64, stage: Stage, scratch: &Path, command: &Comman
         readable: vec![command.get_program().into()],
         listable: Vec::new(),
         scratch: scratch.into(),
-        memory,
+        memory: memory + RESERVED,
         file_size: 256 << 20,
         user: (host.confinement == Confinement::Nobody).then_some(NOBODY),
         required: host.confinement == Confinement::Sandbox,

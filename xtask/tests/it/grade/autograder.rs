@@ -144,7 +144,7 @@ fn as_root_both_autograders_build_and_mark_kernel_and_host_answers() {
     assert_eq!(each(&result, "passed"), json!([true, false, false, true]));
 
     // An answer that takes all the memory fails alone, and one that cannot be judged is no zero.
-    let greedy = "std::hint::black_box(vec![1_u8; 700 << 20]);";
+    let greedy = "std::hint::black_box(vec![1_u8; 1 << 30]);";
     hand_in("saxpy-host.rs", solution_after(&course, greedy));
     hand_in("multiply-host.rs", course.read(SAXPY_HOST) + &" ".repeat(1 << 20));
     let partial = gradescope();
