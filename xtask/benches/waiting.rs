@@ -109,10 +109,8 @@ mod unix {
         let [least, middle, most] = [0, ROUNDS / 2, ROUNDS - 1].map(|at| times[at]);
         let share =
             theirs.map(|theirs| format!(", {:.2} of rustlings", middle.div_duration_f64(theirs)));
-        println!(
-            "{name:<24} {middle:>7.0?} ({least:.0?} to {most:.0?}){}",
-            share.unwrap_or_default()
-        );
+        let [least, ms, most] = [least, middle, most].map(|time| time.as_millis());
+        println!("{name:<24} {ms:>5} ms ({least} to {most}){}", share.unwrap_or_default());
         Ok(middle)
     }
 

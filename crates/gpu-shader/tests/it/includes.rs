@@ -73,6 +73,7 @@ fn an_include_cannot_leave_the_submission() {
         (folder.path().join("answer.hlsl"), folder.path().join("student/lesson/main.compute"));
     let confined = Compiler::default().confine_includes(folder.path().join("student"));
     including(&confined, &shader, "../size.hlsl").unwrap();
+    #[cfg_attr(not(unix), expect(unused_mut))]
     let mut ways_out = vec!["../../answer.hlsl", "res://answer.hlsl", outside.to_str().unwrap()];
     #[cfg(unix)]
     {
