@@ -36,22 +36,25 @@ mod unix {
 
         let solved = fs::read_to_string(root.join("solutions/02-saxpy/saxpy.wgsl"))?;
         let answer = course.join("exercises/02-saxpy/saxpy.wgsl");
-        let theirs = median("rustlings run", None, |round| {
+        // Taken by turns, so that a machine whose speed drifts treats all three alike.
+        let mut times = [const { Vec::new() }; 3];
+        for round in 0..=ROUNDS {
             let program = format!("fn main() {{ println!(\"{round}\"); }}\n");
             fs::write(rustlings.join("exercises/00_intro/intro2.rs"), program)?;
-            timed(Command::new("rustlings").args(["run", "intro2"]).current_dir(&rustlings))
-        })?;
-        let check = ["check", "saxpy", "--device", "sim"];
-        for (name, program, first) in [
-            ("cargo xtask check", env!("CARGO"), &["xtask"][..]),
-            ("gpu-course check", PROGRAM, &[]),
-        ] {
-            median(name, Some(theirs), |round| {
-                fs::write(&answer, format!("{solved}// {round}\n"))?;
-                let mut command = Command::new(program);
-                timed(command.args(first).args(check).arg("--file").arg(&answer).current_dir(&root))
-            })?;
+            fs::write(&answer, format!("{solved}// {round}\n"))?;
+            let check = |command: &mut Command| {
+                let command = command.args(["check", "saxpy", "--device", "sim", "--file"]);
+                timed(command.arg(&answer).current_dir(&root))
+            };
+            times[0].push(timed(
+                Command::new("rustlings").args(["run", "intro2"]).current_dir(&rustlings),
+            )?);
+            times[1].push(check(Command::new(env!("CARGO")).arg("xtask"))?);
+            times[2].push(check(&mut Command::new(PROGRAM))?);
         }
+        let theirs = median("rustlings run", None, |round| Ok(times[0][round]))?;
+        median("cargo xtask check", Some(theirs), |round| Ok(times[1][round]))?;
+        median("gpu-course check", Some(theirs), |round| Ok(times[2][round]))?;
         watch(&course, &answer, &solved, theirs)?;
 
         let lessons = xtask::lessons();

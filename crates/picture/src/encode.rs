@@ -18,7 +18,7 @@ pub fn animation(frames: &[Picture]) -> Result<Vec<u8>, EncodingError> {
     let mut bytes = Vec::new();
     let mut encoder = Encoder::new(&mut bytes, width, height);
     encoder.set_color(ColorType::Rgba);
-    encoder.set_compression(Compression::Fast);
+    encoder.set_compression(Compression::Fastest);
     if frames.len() > 1 {
         encoder.set_animated(frames.len() as u32, 0)?;
         encoder.set_frame_delay(1, FRAME_RATE)?;
