@@ -90,7 +90,8 @@ fn conditions(
         |trial: &Trial| trial.reports().all(|r| r.findings.is_empty()) && trial.is_right();
     let usual = program.run(case, &Options::default())?;
     if !verdict.findings.is_empty() && is_clean(&usual) {
-        for options in kernel::other_conditions(program.shader(), &usual) {
+        let others = kernel::other_conditions(program.shader(), &usual);
+        for options in others.into_iter().chain(kernel::with_plain_stores(program.shader())) {
             let other = program.run(case, &options)?;
             if !is_clean(&other) {
                 return Ok((options, other));

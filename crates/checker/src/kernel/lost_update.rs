@@ -9,7 +9,7 @@ use std::sync::Arc;
 use gpu_shader::naga::{
     AddressSpace, Block, Expression, Function, GlobalVariable, Handle, Span, Statement,
 };
-use gpu_shader::{Kernel, Language};
+use gpu_shader::{Kernel, Language, Shader};
 use gpu_sim::{Options, Rules};
 
 use super::{Fallible, Program};
@@ -24,15 +24,19 @@ const TWO_STEPS: Mistake = Mistake {
 /// The finding for a case that has run cleanly, if it can lose an update.
 pub(super) fn find(program: &mut Program, case: &Arc<Case>) -> Fallible<Option<Finding>> {
     let shader = program.shader();
-    let plain_accesses: Vec<_> = shader.kernels.iter().flat_map(stores).map(Into::into).collect();
-    // The other languages write these as plain accesses, whose races are found already.
-    if shader.language != Language::Wgsl || plain_accesses.is_empty() {
-        return Ok(None);
-    }
-    let rules = Rules { plain_accesses, ..Rules::default() };
-    let trial = program.run(case, &Options { rules, ..Options::default() })?;
+    let Some(options) = with_plain_stores(shader) else { return Ok(None) };
+    let trial = program.run(case, &options)?;
     let mut findings = faults::findings(shader, trial.reports()).into_iter();
     Ok(findings.find(|each| each.code == Code::DataRace).map(|race| race.caused_by(TWO_STEPS)))
+}
+
+/// The options under which a lost update shows as a race, if the shader could lose one.
+pub fn with_plain_stores(shader: &Shader) -> Option<Options> {
+    let plain_accesses: Vec<_> = shader.kernels.iter().flat_map(stores).map(Into::into).collect();
+    // The other languages write these as plain accesses, whose races are found already.
+    let could = shader.language == Language::Wgsl && !plain_accesses.is_empty();
+    let rules = Rules { plain_accesses, ..Rules::default() };
+    could.then(|| Options { rules, ..Options::default() })
 }
 
 /// The kernel's stores to the storage buffers that it also loads from.

@@ -12,6 +12,7 @@ use gpu_core::{Gpu, wgpu};
 use gpu_shader::{ResourceKind, Shader};
 use gpu_sim::{AccessKind, Options, Order};
 pub use interface::list;
+pub use lost_update::with_plain_stores;
 pub use params::is_read;
 pub use program::{Loaded, Program, Snapshot};
 
