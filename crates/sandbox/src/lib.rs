@@ -7,6 +7,7 @@
 //! - A [`Jail`] decides what one command may touch. It needs Linux: Landlock guards the files, and
 //!   seccomp everything else. Ask [`available`] first.
 
+mod huge_pages;
 mod jail;
 mod supervise;
 
@@ -21,5 +22,6 @@ mod platform;
 #[path = "elsewhere/group.rs"]
 mod group;
 
+pub use huge_pages::prefer_huge_pages;
 pub use jail::{Jail, Role, User, available};
 pub use supervise::{End, Finished, Limits, supervise};

@@ -39,6 +39,13 @@ pub enum End {
     Output(usize),
 }
 
+impl End {
+    /// Whether it ended by itself, and well.
+    pub fn is_success(self) -> bool {
+        matches!(self, End::Exited(status) if status.success())
+    }
+}
+
 impl fmt::Display for End {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match self {

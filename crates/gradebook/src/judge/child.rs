@@ -140,6 +140,7 @@ impl<'a> ChildJudge<'a> {
         };
         let request = serde_json::to_vec(&request).map_err(|cause| broken(cause.into()))?;
         command.arg(WORKER_COMMAND).current_dir(&folder).env("RUST_BACKTRACE", "0");
+        sandbox::prefer_huge_pages(&mut command);
         let finished = sandbox::supervise(command, &request, &limits).map_err(broken)?;
         drop(linked);
         // The checker would take a missing answer for one that was never begun.

@@ -8,7 +8,7 @@ use landlock::{
     RulesetError, path_beneath_rules,
 };
 
-use crate::{Jail, Role};
+use crate::{Jail, Role, huge_pages};
 
 /// An older kernel enforces the part that it knows, and the system-call filter covers the rest.
 const VERSION: ABI = ABI::V5;
@@ -53,7 +53,8 @@ pub fn available() -> Result<(), String> {
 
 /// Gives `None` on a kernel without Landlock. Paths that do not exist are left out.
 pub fn ruleset(jail: &Jail) -> Result<Option<OwnedFd>, RulesetError> {
-    let mut readable: Vec<&Path> = SYSTEM.iter().map(Path::new).collect();
+    let mut readable: Vec<&Path> =
+        SYSTEM.iter().chain(&huge_pages::SETTINGS).map(Path::new).collect();
     readable.extend(jail.readable.iter().map(PathBuf::as_path));
     let mut devices = vec![PathBuf::from("/dev/null")];
     if jail.role == Role::GpuProgram {

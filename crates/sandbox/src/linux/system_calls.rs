@@ -66,6 +66,12 @@ const COMPILER: &[c_long] = &[
     #[cfg(target_arch = "x86_64")] SYS_chmod,
 ];
 
+/// rustc's allocator reads the settings of huge pages with this, where the architecture has it.
+#[cfg(target_arch = "x86_64")]
+const OLD_OPEN: Option<c_long> = Some(SYS_open);
+#[cfg(not(target_arch = "x86_64"))]
+const OLD_OPEN: Option<c_long> = None;
+
 const DRIVER: &[c_long] = &[SYS_ioctl, SYS_memfd_create, SYS_eventfd2, SYS_fallocate];
 
 pub fn available() -> Result<(), String> {
@@ -82,7 +88,7 @@ pub struct Filter(BpfProgram);
 
 impl Filter {
     pub fn new(role: Role) -> Result<Self, BackendError> {
-        let mut rules = with_conditions()?;
+        let mut rules = with_conditions(role)?;
         let more = match role {
             Role::Compiler => COMPILER,
             Role::Program => &[],
@@ -107,7 +113,7 @@ impl Filter {
 }
 
 /// The calls that are allowed with some arguments. All of one rule must hold, for any one rule.
-fn with_conditions() -> Result<BTreeMap<i64, Vec<SeccompRule>>, BackendError> {
+fn with_conditions(role: Role) -> Result<BTreeMap<i64, Vec<SeccompRule>>, BackendError> {
     use SeccompCmpOp::{Eq, MaskedEq, Ne};
     let int =
         |argument, op, value| SeccompCondition::new(argument, SeccompCmpArgLen::Dword, op, value);
@@ -136,6 +142,10 @@ fn with_conditions() -> Result<BTreeMap<i64, Vec<SeccompRule>>, BackendError> {
     let mut rules = BTreeMap::<i64, Vec<SeccompRule>>::new();
     for (call, conditions) in allowed {
         rules.entry(call as _).or_default().push(SeccompRule::new(conditions)?);
+    }
+    if let Some(call) = OLD_OPEN.filter(|_| role == Role::Compiler) {
+        let only_reads = bits(1, O_ACCMODE | O_TRUNC, O_RDONLY)?;
+        rules.insert(call as _, vec![SeccompRule::new(vec![only_reads])?]);
     }
     Ok(rules)
 }

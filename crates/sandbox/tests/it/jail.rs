@@ -120,6 +120,21 @@ fn a_program_can_signal_only_itself() {
 }
 
 #[test]
+#[cfg(target_arch = "x86_64")]
+#[ignore = "needs Landlock"]
+fn the_old_call_to_open_lets_only_a_compiler_read_what_is_listed() {
+    let mut cell = Cell::new();
+    let listed = cell.root.path().join("toolchain/file");
+    cell.refuses("old-open", &listed);
+    cell.jail.role = Role::Compiler;
+    cell.allows("old-open", &listed);
+    cell.allows("old-open", "/proc/sys/vm/overcommit_memory");
+    cell.refuses("old-open", "/proc/sys/vm/overcommit_ratio");
+    cell.refuses("old-open", cell.root.path().join("solutions/file"));
+    cell.refuses("old-open-to-empty", cell.root.path().join("scratch/file"));
+}
+
+#[test]
 #[ignore = "needs Landlock"]
 fn memory_and_file_size_are_limited() {
     let cell = Cell::new();

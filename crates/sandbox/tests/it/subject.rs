@@ -62,6 +62,10 @@ fn act(deed: &str, target: &str) -> io::Result<()> {
         "thread" => thread::Builder::new().spawn(|| ())?.join().unwrap(),
         #[cfg(target_os = "linux")]
         "signal" => signal(target.parse().unwrap())?,
+        #[cfg(all(target_os = "linux", target_arch = "x86_64"))]
+        "old-open" => old_open(target, libc::O_RDONLY)?,
+        #[cfg(all(target_os = "linux", target_arch = "x86_64"))]
+        "old-open-to-empty" => old_open(target, libc::O_RDONLY | libc::O_TRUNC)?,
         "abort" => std::process::abort(),
         "allocate" => drop(std::hint::black_box(mebibytes())),
         "hold" => {
@@ -108,4 +112,13 @@ fn signal(pid: libc::pid_t) -> io::Result<()> {
     let sent =
         unsafe { libc::kill(pid, 0) == 0 || libc::syscall(libc::SYS_tgkill, pid, pid, 0) == 0 };
     if sent { Ok(()) } else { Err(io::Error::last_os_error()) }
+}
+
+#[cfg(all(target_os = "linux", target_arch = "x86_64"))]
+#[allow(unsafe_code)]
+fn old_open(path: &str, flags: libc::c_int) -> io::Result<()> {
+    let path = std::ffi::CString::new(path)?;
+    // SAFETY: `path` ends with a zero, and outlives the call.
+    let opened = unsafe { libc::syscall(libc::SYS_open, path.as_ptr(), flags) };
+    if opened >= 0 { Ok(()) } else { Err(io::Error::last_os_error()) }
 }
