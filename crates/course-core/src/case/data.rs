@@ -41,6 +41,12 @@ pub struct Part {
 pub trait Item: Pod {
     /// Its numbers, without padding.
     fn parts() -> Vec<Part>;
+
+    /// What [`unwritten`] gives. A lesson may ask for each element, so a number has a quicker way.
+    #[doc(hidden)]
+    fn poison() -> Self {
+        bytemuck::pod_read_unaligned(&Data::new::<Self>(&[]).poisoned(1).bytes)
+    }
 }
 
 macro_rules! numbers {
@@ -48,6 +54,10 @@ macro_rules! numbers {
         impl Item for $type {
             fn parts() -> Vec<Part> {
                 vec![Part { field: "", offset: 0, number: Number::$number }]
+            }
+
+            fn poison() -> Self {
+                bytemuck::pod_read_unaligned(&POISON[..size_of::<Self>()])
             }
         }
     )*};
@@ -107,7 +117,7 @@ macro_rules! item {
 
 /// What an output's element holds until it is written, for use in a known mistake's values.
 pub fn unwritten<T: Item>() -> T {
-    bytemuck::pod_read_unaligned(&Data::new::<T>(&[]).poisoned(1).bytes)
+    T::poison()
 }
 
 /// Borrowed items, whose type is no longer a generic parameter.
