@@ -9,6 +9,9 @@ use std::{env, fs, io, process};
 /// The folder beside the program for the files of those that are running.
 const ASIDE: &str = "running";
 
+/// The program that cargo starts. On Windows it runs for as long as this one does.
+const LAUNCHER: &str = "launcher.exe";
+
 /// A command that runs until it is stopped calls this first.
 pub(crate) fn allow_rebuilds() {
     if cfg!(windows) && crate::context::checkout().is_some() {
@@ -17,7 +20,7 @@ pub(crate) fn allow_rebuilds() {
     }
 }
 
-/// Moves the file at `program` away, and leaves in its place a copy that nothing is running.
+/// Moves `program` and its launcher away, and leaves in their places copies that nothing is running.
 fn step_aside(program: &Path) -> io::Result<()> {
     let folder = program.with_file_name(ASIDE);
     fs::create_dir_all(&folder)?;
@@ -25,10 +28,15 @@ fn step_aside(program: &Path) -> io::Result<()> {
         // Windows refuses to remove those that still run.
         fs::remove_file(earlier.path()).ok();
     }
-    let [copy, aside] = ["new", "old"].map(|end| folder.join(format!("{}.{end}", process::id())));
-    fs::copy(program, &copy)?;
-    fs::rename(program, &aside)?;
-    fs::rename(&copy, program).or_else(|_| fs::rename(&aside, program))
+    let files = [program.to_owned(), program.with_file_name(LAUNCHER)];
+    for (index, file) in files.iter().enumerate().filter(|(_, file)| file.exists()) {
+        let name = |end| folder.join(format!("{}-{index}.{end}", process::id()));
+        let (copy, aside) = (name("new"), name("old"));
+        fs::copy(file, &copy)?;
+        fs::rename(file, &aside)?;
+        fs::rename(&copy, file).or_else(|_| fs::rename(&aside, file))?;
+    }
+    Ok(())
 }
 
 #[cfg(test)]
@@ -38,19 +46,23 @@ mod tests {
     use super::{ASIDE, step_aside};
 
     #[test]
-    fn the_programs_name_goes_to_a_copy_and_earlier_files_are_removed() {
+    fn each_programs_name_goes_to_a_copy_and_earlier_files_are_removed() {
         let folder = tempfile::tempdir().unwrap();
         let path = |name: &str| folder.path().join(name);
-        let (program, running) = (path("gpu-course.exe"), path("link"));
-        fs::write(&program, "built").unwrap();
-        fs::hard_link(&program, &running).unwrap();
+        let programs = [("gpu-course.exe", "running-course"), ("launcher.exe", "running-launcher")];
+        for (name, running) in programs {
+            fs::write(path(name), name).unwrap();
+            fs::hard_link(path(name), path(running)).unwrap();
+        }
         fs::create_dir(path(ASIDE)).unwrap();
         fs::write(path(ASIDE).join("0.old"), "ended").unwrap();
 
-        step_aside(&program).unwrap();
-        assert_eq!(fs::read(&program).unwrap(), b"built");
-        fs::write(&program, "built again").unwrap();
-        assert_eq!(fs::read(&running).unwrap(), b"built");
-        assert_eq!(fs::read_dir(path(ASIDE)).unwrap().count(), 1);
+        step_aside(&path("gpu-course.exe")).unwrap();
+        for (name, running) in programs {
+            assert_eq!(fs::read_to_string(path(name)).unwrap(), name);
+            fs::write(path(name), "built again").unwrap();
+            assert_eq!(fs::read_to_string(path(running)).unwrap(), name);
+        }
+        assert_eq!(fs::read_dir(path(ASIDE)).unwrap().count(), 2);
     }
 }
