@@ -171,7 +171,7 @@ impl Checker {
                 Ok(source) => self.assess_source(exercise, &source, simulated),
                 Err(error) => stopped(exercise, file, [error.into()]),
             },
-            Kind::Host => match self.settings.host.build(&self.course, exercise, file) {
+            Kind::Host => match self.build_host(exercise, file) {
                 Ok(program) => {
                     let (answer, cases) = (Compiled::Host(program), self.cases(exercise));
                     self.judge(exercise, file, &answer, &cases, simulated)
@@ -233,6 +233,14 @@ impl Checker {
         let mut assessment = Assessment::begin(exercise, "");
         assessment.simulate(exercise, shader, std::slice::from_ref(case));
         assessment.verdict
+    }
+
+    /// Compiles a host answer. Its cases are made meanwhile, since rustc uses about one core.
+    fn build_host(&self, exercise: &Exercise, file: &Path) -> Result<host::Program, Vec<Finding>> {
+        std::thread::scope(|scope| {
+            scope.spawn(|| self.cases(exercise));
+            self.settings.host.build(&self.course, exercise, file)
+        })
     }
 
     /// An exercise that is not begun is `todo`, unless its own files have a fault.

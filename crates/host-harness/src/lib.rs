@@ -6,7 +6,7 @@
 //! ```no_run
 //! # mod answer { pub fn double(_: &gpu_core::Gpu, _: &gpu_core::Kernel, x: &[f32]) -> gpu_core::Result<Vec<f32>> { Ok(x.into()) } }
 //! host_harness::serve(|gpu, case| {
-//!     let y = answer::double(gpu, &gpu.kernel(case.wgsl())?, &case.input("x"))?;
+//!     let y = answer::double(gpu, &case.kernel(gpu)?, &case.input("x"))?;
 //!     case.output("y", &y)
 //! });
 //! ```
@@ -16,10 +16,11 @@ pub mod protocol;
 
 use std::io::Write;
 use std::path::Path;
+use std::sync::OnceLock;
 use std::{fs, io};
 
 use bytemuck::Pod;
-use gpu_core::{Choice, Gpu, Limits};
+use gpu_core::{Choice, Gpu, Kernel, Limits};
 use gpu_sim::{Options, Withheld};
 pub use protocol::Failure;
 use protocol::{Cause, Device, Files, Job, Outcome, Progress, Setup};
@@ -33,6 +34,8 @@ const TRACED_ACCESSES: usize = 256;
 /// One case, as a harness sees it.
 pub struct Case<'a> {
     wgsl: &'a str,
+    /// The same text, once it has been parsed for any case.
+    parsed: &'a OnceLock<gpu_shader::Kernel>,
     setup: &'a Setup,
     files: Files<'a>,
 }
@@ -41,6 +44,16 @@ impl Case<'_> {
     /// The text of the supplied kernel.
     pub fn wgsl(&self) -> &str {
         self.wgsl
+    }
+
+    /// The supplied kernel on `gpu`, as [`Gpu::kernel`] gives it. All cases share one parse.
+    pub fn kernel(&self, gpu: &Gpu) -> gpu_core::Result<Kernel> {
+        if let Some(parsed) = self.parsed.get() {
+            return gpu.pipeline(parsed.clone());
+        }
+        let kernel = gpu.kernel(self.wgsl)?;
+        self.parsed.get_or_init(|| kernel.shader().clone());
+        Ok(kernel)
     }
 
     /// The parameter called `name`.
@@ -105,8 +118,10 @@ fn serve_here(harness: &dyn Fn(&Gpu, &Case) -> Result) {
 fn serve_in(folder: &Path, harness: &dyn Fn(&Gpu, &Case) -> Result) -> io::Result<()> {
     let job: Job = serde_json::from_slice(&fs::read(folder.join(protocol::JOB))?)?;
     let mut open: Option<(Limits, Gpu)> = None;
+    let parsed = OnceLock::new();
     for (index, setup) in job.cases.iter().enumerate() {
-        let case = Case { wgsl: &job.kernel, setup, files: Files { folder, case: index } };
+        let files = Files { folder, case: index };
+        let case = Case { wgsl: &job.kernel, parsed: &parsed, setup, files };
         let limits = setup.max_groups.map_or(Limits::Portable, Limits::FewGroups);
         // A driver is slow to open, so its device is kept. Each case gets a fresh simulator.
         let kept = open.take().filter(|(had, _)| *had == limits && job.device == Device::Driver);

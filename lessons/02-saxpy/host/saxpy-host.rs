@@ -2,7 +2,7 @@
 
 fn main() {
     host_harness::serve(|gpu, case| {
-        let kernel = gpu.kernel(case.wgsl())?;
+        let kernel = case.kernel(gpu)?;
         let y = answer::saxpy(gpu, &kernel, case.param("a"), &case.input("x"), case.param("b"))?;
         case.output::<f32>("y", &y)
     });

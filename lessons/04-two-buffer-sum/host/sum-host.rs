@@ -2,7 +2,7 @@
 
 fn main() {
     host_harness::serve(|gpu, case| {
-        let kernel = gpu.kernel(case.wgsl())?;
+        let kernel = case.kernel(gpu)?;
         let data = answer::sum(gpu, &kernel, &case.input("data"), &case.input("other"))?;
         case.output::<f32>("data", &data)
     });

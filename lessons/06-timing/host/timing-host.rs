@@ -15,7 +15,7 @@ fn written_by_each_dispatch(gpu: &Gpu) -> gpu_core::Result<Vec<u64>> {
 
 fn main() {
     host_harness::serve(|gpu, case| {
-        let kernel = gpu.kernel(case.wgsl())?;
+        let kernel = case.kernel(gpu)?;
         let x = case.input("x");
         let earlier_dispatches = gpu.stopwatch()?.stop()?.before.dispatches;
         let (y, laps) = answer::measure(gpu, &kernel, &x)?;

@@ -5,7 +5,7 @@ use host_harness::Failure;
 fn main() {
     host_harness::serve(|gpu, case| {
         let (device, queue) = (gpu.device(), gpu.queue());
-        let kernel = gpu.kernel(case.wgsl())?;
+        let kernel = case.kernel(gpu)?;
         let data = gpu.buffer(&case.input::<u32>("data"))?;
         let bindings = kernel.bind(&[(0, &data)])?;
         let double = |encoder: &mut wgpu::CommandEncoder| {

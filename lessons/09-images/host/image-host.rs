@@ -2,7 +2,7 @@
 
 fn main() {
     host_harness::serve(|gpu, case| {
-        let kernel = gpu.kernel(case.wgsl())?;
+        let kernel = case.kernel(gpu)?;
         let texture = answer::paint(gpu, &kernel, case.param("width"), case.param("height"))?;
         case.output::<u8>("image", &answer::read_back(gpu.device(), gpu.queue(), texture.raw())?)
     });

@@ -38,7 +38,7 @@ fn main() {
             (p.position, p.velocity, p.drag, p.age) = ([x, y, z], [dx, dy, dz], drag, age);
             p
         });
-        let (kernel, before) = (gpu.kernel(case.wgsl())?, before.collect::<Vec<_>>());
+        let (kernel, before) = (case.kernel(gpu)?, before.collect::<Vec<_>>());
         let after = answer::tick(gpu, &kernel, &before, case.param("dt"), case.param("gravity"))?;
         let numbers = after.iter().map(|p| {
             let ([x, y, z], [dx, dy, dz]) = (p.position, p.velocity);

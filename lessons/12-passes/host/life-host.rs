@@ -4,7 +4,7 @@ use host_harness::Failure;
 
 fn main() {
     host_harness::serve(|gpu, case| {
-        let kernel = gpu.kernel(case.wgsl())?;
+        let kernel = case.kernel(gpu)?;
         let size = [case.param("width"), case.param("height")];
         let (before, stopwatch) = (host_harness::readbacks(gpu)?, gpu.stopwatch()?);
         let cells =

@@ -30,7 +30,8 @@ fn checker(builder: Builder) -> Checker {
     Checker::new(&COURSE, Settings { host: builder.into(), ..Settings::new(root()) }).unwrap()
 }
 
-/// Calls `meddle` before each command: rustc is 0, the run 1, and the run without dispatches 2.
+/// Calls `meddle` before each command: rustc and the linker are 0, the run 1, and the run without
+/// dispatches 2.
 fn meddled(
     mut builder: Builder,
     meddle: impl Fn(usize, &Path, &mut Command) + Send + Sync + 'static,
@@ -78,10 +79,6 @@ fn entry(cache: &Path, start: &str) -> PathBuf {
     paths.find(|path| path.file_name().unwrap().to_string_lossy().starts_with(start)).unwrap()
 }
 
-fn program(cache: &Path, id: &str) -> PathBuf {
-    entry(cache, id).join(format!("program{}", env::consts::EXE_SUFFIX))
-}
-
 #[test]
 fn a_wgpu_error_keeps_its_line_however_the_answer_is_linked() {
     let solved = fs::read_to_string(solution(exercise("raw-host"))).unwrap();
@@ -95,7 +92,8 @@ fn a_wgpu_error_keeps_its_line_however_the_answer_is_linked() {
         assert!(said.contains("a usage flag is missing"), "{said}");
         assert!(said.contains(&format!("raw-host.rs:{line}")), "{said}");
         if cfg!(all(target_os = "linux", target_env = "gnu")) {
-            let bytes = program(cache.path(), "raw-host").metadata().unwrap().len();
+            let name = if is_whole { "program" } else { "libanswer.so" };
+            let bytes = entry(cache.path(), "raw-host").join(name).metadata().unwrap().len();
             assert_eq!(bytes > 2_000_000, is_whole, "{bytes} bytes");
         }
     }
@@ -113,7 +111,8 @@ fn the_file_of_line_numbers_stays_beside_the_program() {
     let cache = tempfile::tempdir().unwrap();
     let started = Arc::new(Mutex::new(PathBuf::new()));
     let seen = Arc::clone(&started);
-    let checker = meddled(borrowing(cache.path()), move |step, _, command| match step {
+    let builder = own(cache.path()).with_linked(None);
+    let checker = meddled(builder, move |step, _, command| match step {
         // This is what the other systems do by default.
         0 if cfg!(target_os = "linux") => drop(command.args(["-C", "split-debuginfo=packed"])),
         _ => *seen.lock().unwrap() = command.get_program().into(),
@@ -189,7 +188,7 @@ fn what_is_deleted_or_damaged_is_built_again() {
             fs::remove_dir_all(&doomed).unwrap();
         }
     });
-    assert_not_judged(&check_solution(&checker), "os error 2");
+    assert_passes(&check_solution(&checker));
     assert_passes(&check_solution(&checker));
 
     let library = entry(&cache, "linked").join("libhost_libraries.so");
@@ -200,8 +199,52 @@ fn what_is_deleted_or_damaged_is_built_again() {
     let zeros = vec![0; library.metadata().unwrap().len() as usize];
     fs::write(&library, zeros).unwrap();
     assert_passes(&check(&checker, "saxpy-host", "let n", "let n: u32"));
-    assert_not_judged(&check_solution(&checker), "before it called the answer");
     assert_passes(&check_solution(&checker));
+    assert!(!library.exists());
+    assert_passes(&check_solution(&checker));
+    assert!(fs::read(&library).unwrap().starts_with(b"\x7fELF"));
+}
+
+#[test]
+fn a_program_that_never_starts_gives_no_verdict() {
+    let cache = tempfile::tempdir().unwrap();
+    let checker = meddled(borrowing(cache.path()), |step, _, command| {
+        if step > 0 {
+            *command = Command::new(env!("CARGO_BIN_EXE_gpu-course"));
+            command.arg("--version");
+        }
+    });
+    assert_not_judged(&check_solution(&checker), "before it called the answer");
+}
+
+#[test]
+fn a_missing_symbol_is_the_answers_fault() {
+    let cache = tempfile::tempdir().unwrap();
+    let call = r#"unsafe extern "C" { safe fn nowhere(); } nowhere(); let input"#;
+    let verdict = check(&checker(borrowing(cache.path())), "saxpy-host", "let input", call);
+    assert_eq!(verdict.status, Status::Fail, "{}", explain(&verdict));
+    assert_eq!(verdict.findings[0].message, "the program does not link");
+}
+
+/// Each of these needs something of the linker, the loader or the C library.
+#[test]
+fn an_answer_may_use_all_of_the_language() {
+    let cache = tempfile::tempdir().unwrap();
+    let checker = checker(borrowing(cache.path()));
+    let uses = [
+        "thread_local!(static CALLS: std::cell::Cell<u32> = const { std::cell::Cell::new(0) }); \
+         CALLS.set(1); assert_eq!(std::thread::spawn(|| CALLS.get()).join().unwrap(), 0);",
+        "let big = std::hint::black_box(u128::MAX); assert_eq!(big / (big / 7), 7); \
+         assert_eq!(big as f64, 2_f64.powi(128)); assert!((big as i128).checked_mul(3).is_some()); \
+         assert_eq!(std::hint::black_box(8_f32).cbrt().powf(3.0).round() % 5.0, 3.0); \
+         let shared = std::sync::Arc::new(std::collections::HashMap::from([(1, 2)])); \
+         assert_eq!(std::sync::Arc::clone(&shared)[&1], 2); \
+         assert!(std::panic::catch_unwind(|| std::panic::resume_unwind(Box::new(()))).is_err()); \
+         static SEEN: std::sync::Mutex<u8> = std::sync::Mutex::new(0); *SEEN.lock().unwrap() = 1;",
+    ];
+    for code in uses {
+        assert_passes(&check(&checker, "saxpy-host", "let input", &format!("{code} let input")));
+    }
 }
 
 #[test]

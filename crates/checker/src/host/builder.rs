@@ -39,6 +39,13 @@ pub enum Stage {
 /// Changes a command just before it starts in the given scratch folder, to sandbox it.
 pub type Confine = Box<dyn Fn(Stage, &Path, &mut Command) -> io::Result<()> + Send + Sync>;
 
+/// What an answer's program is compiled from.
+pub(super) struct Sources {
+    id: &'static str,
+    pub answer: AnswerText,
+    harness: String,
+}
+
 /// Compiles and runs host answers.
 pub struct Builder {
     /// Where programs are kept, and scratch folders made. `GPU_COURSE_CACHE` sets the default.
@@ -116,6 +123,7 @@ impl Builder {
     /// is none, answers are still built, more slowly.
     pub fn linked(&self) -> Option<Linked> {
         let has_failed = match &self.linking {
+            _ if !Linked::can_search(&self.cache) => return None,
             Linking::Given(folder) => return Linked::open(folder.as_ref()?),
             Linking::Own { has_failed } => has_failed,
         };
@@ -146,39 +154,51 @@ impl Builder {
         let source = Source::read(&course.host_file(exercise, "wgsl")).map_err(shader_error)?;
         let kernel = Compiler::default().compile(&source).map_err(shader_error)?;
 
-        let entry = |linked: Option<&Linked>| {
-            let libraries = linked.map_or_else(|| self.fingerprint().into(), Linked::name);
-            let digest = cache::digest(&[&libraries, &harness, &answer.text].map(String::as_bytes));
-            self.cache.join(format!("{}-{digest}", exercise.id))
-        };
-        let open = |linked: Option<Linked>| Executable::open(entry(linked.as_ref()), linked);
-        let compile = |linked: Option<Linked>| {
-            let findings =
-                self.compile(&answer, &harness, linked.as_ref(), &entry(linked.as_ref()));
-            match findings.map_err(|error| vec![self.machine_failed(error)])? {
-                findings if findings.is_empty() => {
-                    let mut new = open(linked).map_err(|error| vec![self.machine_failed(error)])?;
-                    new.is_new = true;
-                    Ok(new)
-                }
-                findings => Err(findings),
-            }
-        };
+        let sources = Sources { id: exercise.id, answer, harness };
 
-        let mut known = match &self.linking {
-            Linking::Own { .. } => Linked::all(&self.cache, self.fingerprint()).into_iter(),
-            Linking::Given(_) => Vec::from_iter(self.linked()).into_iter(),
+        let known = match &self.linking {
+            _ if !Linked::can_search(&self.cache) => Vec::new(),
+            Linking::Own { .. } => Linked::all(&self.cache, self.fingerprint()),
+            Linking::Given(_) => Vec::from_iter(self.linked()),
         };
-        let cached = known.find_map(|linked| open(Some(linked)).ok());
-        let shared = cached.map(Ok).or_else(|| Some(compile(Some(self.linked()?))));
+        let cached = known.into_iter().find_map(|linked| self.open(&sources, Some(linked)).ok());
+        let shared = cached.map(Ok).or_else(|| Some(self.make(&sources, Some(self.linked()?))));
         let mut executable = match shared {
             Some(Ok(executable)) => executable,
             Some(Err(findings)) if rustc::are_about_source(&findings) => return Err(findings),
             // The shared library must never be why an answer fails.
-            _ => open(None).or_else(|_| compile(None))?,
+            _ => self.link_whole(&sources)?,
         };
         executable.owns_linked = matches!(self.linking, Linking::Own { .. });
-        Ok(Program { builder: Arc::clone(self), executable, answer, source, kernel })
+        let (builder, whole) = (Arc::clone(self), OnceLock::new());
+        Ok(Program { builder, executable, whole, sources, source, kernel })
+    }
+
+    /// The answer, linked with all of the libraries.
+    pub(super) fn link_whole(&self, sources: &Sources) -> Result<Executable, Vec<Finding>> {
+        self.open(sources, None).or_else(|_| self.make(sources, None))
+    }
+
+    /// Where the cache keeps the compiled answer.
+    fn entry(&self, sources: &Sources, linked: Option<&Linked>) -> PathBuf {
+        let libraries = linked.map_or_else(|| self.fingerprint().into(), Linked::name);
+        let parts = [&libraries, &sources.harness, &sources.answer.text];
+        self.cache.join(format!("{}-{}", sources.id, cache::digest(&parts.map(String::as_bytes))))
+    }
+
+    fn open(&self, sources: &Sources, linked: Option<Linked>) -> io::Result<Executable> {
+        Executable::open(self.entry(sources, linked.as_ref()), linked)
+    }
+
+    fn make(&self, sources: &Sources, linked: Option<Linked>) -> Result<Executable, Vec<Finding>> {
+        let failed = |error| vec![self.machine_failed(error)];
+        let findings = self.compile(sources, linked.as_ref()).map_err(failed)?;
+        if !findings.is_empty() {
+            return Err(findings);
+        }
+        let mut new = self.open(sources, linked).map_err(failed)?;
+        new.is_new = true;
+        Ok(new)
     }
 
     /// Runs clippy with `flags` on an answer and its harness, and returns what it says.
@@ -197,27 +217,30 @@ impl Builder {
         Ok(String::from_utf8_lossy(&output.stderr).into())
     }
 
-    fn compile(
-        &self,
-        answer: &AnswerText,
-        harness: &str,
-        linked: Option<&Linked>,
-        entry: &Path,
-    ) -> io::Result<Vec<Finding>> {
+    fn compile(&self, sources: &Sources, linked: Option<&Linked>) -> io::Result<Vec<Finding>> {
+        let Sources { answer, harness, .. } = sources;
         let (scratch, mut command) = self.prepare(&answer.text, harness, "rustc", linked)?;
-        let scratch = scratch.path();
-        fs::create_dir(scratch.join(BUILT))?;
+        let (scratch, built) = (scratch.path(), Path::new(BUILT));
+        fs::create_dir(scratch.join(built))?;
         // The line tables let a panic inside wgpu name the student's line.
         command.args(["-C", "debuginfo=line-tables-only", "-C", "embed-bitcode=no"]);
-        command.args(["--cap-lints", "allow", "--error-format", "json", "-o"]);
-        command.arg(Executable::file(BUILT.as_ref()));
-        let finished = self.start(Stage::Compile, scratch, command, &COMPILER_LIMITS)?;
+        command.args(["--cap-lints", "allow", "--error-format", "json"]);
+        if linked.is_none() {
+            command.arg("-o").arg(Executable::file(built, None));
+        }
+        let start = |command| self.start(Stage::Compile, scratch, command, &COMPILER_LIMITS);
+        let finished = start(command)?;
         if ![ANSWER, MAIN].iter().all(|source| scratch.join(source).exists()) {
             return Err(deleted());
         }
         match finished.end {
-            End::Exited(status) if status.success() => {
-                cache::keep(&scratch.join(BUILT), entry, || Executable::file(entry).exists())?;
+            end if end.is_success() => {
+                if linked.is_some() && !start(Linked::linker(built))?.end.is_success() {
+                    return Err(io::Error::other("the answer does not link by itself"));
+                }
+                let entry = self.entry(sources, linked);
+                let is_there = || Executable::file(&entry, linked).exists();
+                cache::keep(&scratch.join(built), &entry, is_there)?;
                 Ok(Vec::new())
             }
             End::Exited(_) => {
@@ -255,6 +278,9 @@ impl Builder {
         limits: &Limits,
     ) -> io::Result<Finished> {
         command.current_dir(scratch);
+        if stage != Stage::Drive {
+            sandbox::prefer_huge_pages(&mut command);
+        }
         if let Some(confine) = &self.confine {
             confine(stage, scratch, &mut command)?;
         }

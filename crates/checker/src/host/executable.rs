@@ -22,28 +22,36 @@ pub(super) struct Executable {
 }
 
 impl Executable {
-    /// The program in `folder`. MinGW's linker adds `.exe` to a name that lacks it.
-    pub fn file(folder: &Path) -> PathBuf {
-        folder.join(format!("program{}", env::consts::EXE_SUFFIX))
+    /// The answer's code in `folder`. MinGW's linker adds `.exe` to a name that lacks it.
+    pub fn file(folder: &Path, linked: Option<&Linked>) -> PathBuf {
+        match linked {
+            Some(_) => Linked::answer(folder),
+            None => folder.join(format!("program{}", env::consts::EXE_SUFFIX)),
+        }
     }
 
     pub fn open(folder: PathBuf, linked: Option<Linked>) -> io::Result<Self> {
-        let held = Some(Held::open(&Self::file(&folder))?);
+        let held = Some(Held::open(&Self::file(&folder, linked.as_ref()))?);
         let did_not_start = AtomicBool::new(false);
         Ok(Self { folder, held, linked, is_new: false, owns_linked: false, did_not_start })
     }
 
     pub fn command(&self, is_confined: bool) -> Command {
-        let mut command = Command::new(Self::file(&self.folder));
-        if let Some(linked) = &self.linked {
-            linked.supply(&mut command, !is_confined);
+        match &self.linked {
+            Some(linked) => linked.command(&self.folder, !is_confined),
+            None => Command::new(Self::file(&self.folder, None)),
         }
-        command
     }
 
     /// Whether all that it runs from is still there.
     pub fn is_whole(&self) -> bool {
-        Self::file(&self.folder).exists() && self.linked.as_ref().is_none_or(Linked::is_whole)
+        let linked = self.linked.as_ref();
+        Self::file(&self.folder, linked).exists() && linked.is_none_or(Linked::is_whole)
+    }
+
+    /// Whether it did not start, and the shared library may be why.
+    pub fn needs_whole_link(&self) -> bool {
+        self.linked.is_some() && self.did_not_start.load(Ordering::Relaxed)
     }
 
     /// Has it built again when it is next needed.

@@ -13,9 +13,10 @@ mod wgpu_errors;
 
 use std::io::Read;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 use std::{fs, io};
 
+use builder::Sources;
 pub use builder::{Builder, Confine, Stage};
 use course_core::{CaseResult, Costs, diagnose, method};
 use executable::Executable;
@@ -51,7 +52,9 @@ enum Dispatches {
 pub(crate) struct Program {
     builder: Arc<Builder>,
     executable: Executable,
-    answer: AnswerText,
+    /// Takes its place if it does not start with the shared library.
+    whole: OnceLock<Executable>,
+    sources: Sources,
     /// The supplied kernel.
     source: Source,
     kernel: Shader,
@@ -67,7 +70,15 @@ impl Program {
         assessment: &mut Assessment,
     ) {
         let failed = |error| (vec![self.builder.machine_failed(error).into()], String::new());
-        let (results, printed) = self.run(gpu, cases, Dispatches::Run).unwrap_or_else(failed);
+        let mut ran = self.run(gpu, cases, Dispatches::Run);
+        if self.executable().needs_whole_link() {
+            match self.builder.link_whole(&self.sources) {
+                Ok(whole) => drop(self.whole.set(whole)),
+                Err(findings) => return findings.into_iter().for_each(|it| assessment.add(it)),
+            }
+            ran = self.run(gpu, cases, Dispatches::Run);
+        }
+        let (results, printed) = ran.unwrap_or_else(failed);
         assessment.verdict.printed = printed;
         assessment.add_results(exercise, gpu, cases, results);
         if assessment.verdict.status == Status::Pass && gpu.simulator_handle().is_some() {
@@ -77,6 +88,10 @@ impl Program {
                 Err(error) => assessment.add(self.builder.machine_failed(error)),
             }
         }
+    }
+
+    fn executable(&self) -> &Executable {
+        self.whole.get().unwrap_or(&self.executable)
     }
 
     fn is_right_without_dispatches(&self, gpu: &Gpu, cases: &[Arc<Case>]) -> io::Result<bool> {
@@ -116,21 +131,21 @@ impl Program {
 
         let sent = sent_files(folder, cases, dispatches);
 
-        let command = self.executable.command(self.builder.confine.is_some());
+        let command = self.executable().command(self.builder.confine.is_some());
         let finished = self.builder.start(stage, folder, command, &self.builder.limits);
-        let finished = finished.inspect_err(|_| self.executable.discard())?;
+        let finished = finished.inspect_err(|_| self.executable().discard())?;
         let (progress, stderr) = Progress::read(&String::from_utf8_lossy(&finished.stderr));
         let printed = String::from_utf8_lossy(&finished.stdout).into_owned() + &stderr;
 
         // Nothing that went wrong with the cache may be taken for a fault of the answer.
-        if !sent.iter().all(|file| file.exists()) || !self.executable.is_whole() {
+        if !sent.iter().all(|file| file.exists()) || !self.executable().is_whole() {
             return Err(builder::deleted());
         }
         let broken = |message: String| io::Error::new(io::ErrorKind::InvalidData, message);
         match (&progress, finished.end) {
             (Progress::Failed(cause), _) => return Err(broken(cause.clone())),
             (Progress::NotBegun, end @ End::Exited(_)) => {
-                self.executable.discard();
+                self.executable().discard();
                 let said: String = printed.chars().take(PRINTED_CHARS).collect();
                 let message = format!("the program {end} before it called the answer. {said}");
                 return Err(broken(message.trim_end().into()));
@@ -183,7 +198,9 @@ impl Program {
             (Some(failure), Some(_)) if refusals.contains(&failure.cause) => {
                 return Ok(CaseResult::new(trial, Vec::new()));
             }
-            (Some(failure), _) => return Ok(failure::describe(&failure, &self.answer).into()),
+            (Some(failure), _) => {
+                return Ok(failure::describe(&failure, &self.sources.answer).into());
+            }
             (None, Some(mistake)) => {
                 let message = "the function returned a result, where it should return an error";
                 return Ok(Finding::new(Code::WrongOutput, message, "").caused_by(mistake).into());

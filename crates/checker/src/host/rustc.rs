@@ -70,7 +70,10 @@ pub(super) fn findings(stderr: &str, answer: &AnswerText) -> Vec<Finding> {
                 other.iter().flat_map(|error| &error.children).map(|note| &*note.message);
             let cause = other.map_or(stderr, |error| &error.message);
             let detail: String = notes.next_back().unwrap_or_default().chars().take(600).collect();
-            let finding = if detail.contains("undefined") {
+            let finding = if ["undefined", "unresolved"]
+                .iter()
+                .any(|it| detail.to_lowercase().contains(it))
+            {
                 let help = "Remove the `extern` declaration that names the missing symbol.";
                 Finding::new(Code::CompileError, DOES_NOT_LINK, help)
             } else {

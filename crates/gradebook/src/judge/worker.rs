@@ -6,7 +6,7 @@ use std::process::Command;
 use std::sync::Arc;
 use std::time::Duration;
 
-use checker::host::{Builder, Libraries, Stage};
+use checker::host::{Builder, Libraries, Linked, Stage};
 use checker::own::Cases;
 use checker::{
     Assessment, Checker, Code, Course, Exercise, Lesson, Rng, Seed, Settings, Status, text,
@@ -133,9 +133,10 @@ fn jail(host: &Host, memory: u64, stage: Stage, scratch: &Path, command: &Comman
         user: (host.confinement == Confinement::Nobody).then_some(NOBODY),
         required: host.confinement == Confinement::Sandbox,
     };
-    jail.readable.extend(host.linked.clone());
+    jail.readable.extend(Linked::needed_by(command));
     if stage == Stage::Compile {
         let libraries = &host.libraries;
+        jail.readable.extend(host.linked.clone());
         jail.role = Role::Compiler;
         jail.memory = 4 << 30;
         jail.file_size = 1 << 30;

@@ -17,7 +17,7 @@ pub static USUAL_CALLS: [fn(&Gpu, &Case) -> host_harness::Result; 2] =
     [harness::<f32>, harness::<u32>];
 
 fn harness<T: Pod>(gpu: &Gpu, case: &Case) -> host_harness::Result {
-    let kernel = gpu.kernel(case.wgsl())?;
+    let kernel = case.kernel(gpu)?;
     let values = with_gpu_core::<T>(gpu, &kernel, &case.input(""), case.param(""))?;
     case.output("", &with_wgpu(gpu.device(), gpu.queue(), case.wgsl(), &values)?)
 }

@@ -1,10 +1,14 @@
-//! Links the libraries once, into a shared library, so that an answer's own program is tiny.
+//! Links the libraries once, into a shared library, so that only the answer itself is built.
 //!
-//! Without it, each answer is linked with all of wgpu, which is slower and works everywhere.
+//! The answer becomes a small shared library too, which holds `main`. One starter program loads
+//! both. So the linker never reads the large library's symbols, and the loader looks up the few
+//! that the answer uses.
+//!
+//! Without all this, each answer is linked with all of wgpu, which is slower and works everywhere.
 
 use std::collections::BTreeMap;
 use std::env::consts::{DLL_PREFIX, DLL_SUFFIX};
-use std::ffi::OsString;
+use std::ffi::OsStr;
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -20,13 +24,23 @@ pub(super) const IS_SUPPORTED: bool = cfg!(all(target_os = "linux", target_env =
 const CRATE: &str = "host_libraries";
 const SOURCE: &str = include_str!("library.rs");
 
+const STARTER: &str = "starter";
+
+/// The starter has no `main` of its own. The static keeps the linker from dropping the library.
+const STARTER_SOURCE: &str =
+    "#![no_main] #[used] static KEPT: &(dyn Sync) = &host_libraries::USUAL_CALLS;";
+
+/// What rustc makes of an answer, and what the linker makes of that.
+const OBJECT: &str = "answer.o";
+const ANSWER_LIBRARY: &str = "libanswer.so";
+
 /// The file that gives the size of each of the others.
 const SIZES: &str = "sizes.json";
 
 const SEARCH_PATH: &str = "LD_LIBRARY_PATH";
 
-/// A folder with the shared library and Rust's own, and no student's code. It stays in the cache
-/// for as long as this value lives.
+/// A folder with the shared library, Rust's own and the starter, and no student's code. It stays
+/// in the cache for as long as this value lives.
 pub struct Linked {
     folder: PathBuf,
     _held: Held,
@@ -36,6 +50,17 @@ impl Linked {
     /// Where it is.
     pub fn folder(&self) -> &Path {
         &self.folder
+    }
+
+    /// The folders from which a confined command loads an answer and the libraries.
+    pub fn needed_by(command: &Command) -> Vec<PathBuf> {
+        let path = command.get_envs().find(|(name, _)| *name == SEARCH_PATH);
+        path.and_then(|(_, path)| path).into_iter().flat_map(env::split_paths).collect()
+    }
+
+    /// Whether the loader can search this folder. It gives some characters a meaning of its own.
+    pub(super) fn can_search(folder: &Path) -> bool {
+        !folder.to_string_lossy().contains([':', ';', '$'])
     }
 
     /// Gives `None` unless all of it is there.
@@ -54,11 +79,8 @@ impl Linked {
 
     /// The one for `libraries` as they are now. It is made if the cache lacks it.
     pub(super) fn of(libraries: &Libraries, cache: &Path, fingerprint: &str) -> io::Result<Self> {
-        // The loader gives these a meaning of its own.
-        if cache.to_string_lossy().contains([':', ';', '$']) {
-            return Err(io::ErrorKind::Unsupported.into());
-        }
-        let build = cache::digest(&[SOURCE.as_bytes(), libraries.stamp()?.as_bytes()]);
+        let build =
+            cache::digest(&[SOURCE, STARTER_SOURCE, &libraries.stamp()?].map(str::as_bytes));
         let folder = cache.join(format!("linked-{fingerprint}-{build}"));
         if let Some(linked) = Self::open(&folder) {
             return Ok(linked);
@@ -84,20 +106,39 @@ impl Linked {
         is_whole(&self.folder)
     }
 
-    /// Makes rustc link with it, and gives the line that the crate's root then needs.
+    /// Has rustc compile an answer for it, and gives the line that the crate's root then needs.
     pub(super) fn offer(&self, rustc: &mut Command) -> String {
-        offer(&self.folder, rustc)
+        offer(&self.folder, rustc.args(["--emit", "obj", "-C", "codegen-units=1", "-o", OBJECT]))
     }
 
-    /// Lets a program find it. A driver may need the user's own search path too.
-    pub(super) fn supply(&self, program: &mut Command, keeps_users_path: bool) {
-        let mut path = OsString::from(&self.folder);
-        if let Some(own) = env::var_os(SEARCH_PATH).filter(|it| keeps_users_path && !it.is_empty())
-        {
-            path.push(":");
-            path.push(own);
-        }
-        program.env(SEARCH_PATH, path);
+    /// The command that links what rustc has left in the working folder, into the folder `built`.
+    ///
+    /// It cannot tell that a symbol is missing. The loader then refuses to start the answer.
+    pub(super) fn linker(built: &Path) -> Command {
+        let mut linker = Command::new("cc");
+        linker.args([
+            OBJECT,
+            "-shared",
+            "-nostdlib",
+            "-lgcc",
+            "-Wl,-Bsymbolic,-z,now,-z,noexecstack",
+        ]);
+        linker.arg("-o").arg(Self::answer(built));
+        linker
+    }
+
+    /// The compiled answer in `folder`.
+    pub(super) fn answer(folder: &Path) -> PathBuf {
+        folder.join(ANSWER_LIBRARY)
+    }
+
+    /// The command that runs the answer in `folder`. A driver may need the user's own search path.
+    pub(super) fn command(&self, folder: &Path, keeps_users_path: bool) -> Command {
+        let own = env::var_os(SEARCH_PATH).filter(|it| keeps_users_path && !it.is_empty());
+        let folders = [self.folder.clone().into_os_string(), folder.into()].into_iter().chain(own);
+        let mut command = Command::new(self.folder.join(STARTER));
+        command.env(SEARCH_PATH, folders.collect::<Vec<_>>().join(OsStr::new(":")));
+        command
     }
 }
 
@@ -124,7 +165,7 @@ fn is_whole(folder: &Path) -> bool {
     })
 }
 
-/// Makes the folder inside `scratch`, and shows that a program can start with it.
+/// Makes the folder inside `scratch`, and shows that an answer can start with it.
 fn link(libraries: &Libraries, scratch: &Path) -> io::Result<PathBuf> {
     let run = |command: &mut Command| {
         let output = command.current_dir(scratch).output()?;
@@ -150,16 +191,24 @@ fn link(libraries: &Libraries, scratch: &Path) -> io::Result<PathBuf> {
         }
     }
 
+    fs::write(folder.join(SIZES), "")?;
+    let trial = Linked { _held: Held::open(&folder.join(SIZES))?, folder: folder.clone() };
     let mut rustc = libraries.command("rustc");
-    let main = offer(&folder, &mut rustc)
+    let main = trial.offer(&mut rustc)
         + &format!("fn main() {{ std::hint::black_box(&{CRATE}::USUAL_CALLS); }}");
-    fs::write(scratch.join("main.rs"), main)?;
-    run(rustc.args(["main.rs", "-o", "trial"]))?;
-    run(Command::new(scratch.join("trial")).env(SEARCH_PATH, &folder))?;
+    fs::write(scratch.join("trial.rs"), main)?;
+    run(rustc.arg("trial.rs"))?;
+    run(&mut Linked::linker(scratch))?;
+
+    let mut rustc = libraries.command("rustc");
+    offer(&folder, &mut rustc);
+    fs::write(scratch.join("starter.rs"), STARTER_SOURCE)?;
+    run(rustc.args(["starter.rs", "-L", ".", "-l", "answer", "-o"]).arg(folder.join(STARTER)))?;
+    run(&mut trial.command(scratch, false))?;
 
     let mut sizes = BTreeMap::new();
-    for path in cache::inside(&folder) {
-        sizes.insert(name(&path), path.metadata()?.len());
+    for path in cache::inside(&folder).iter().filter(|path| !path.ends_with(SIZES)) {
+        sizes.insert(name(path), path.metadata()?.len());
     }
     fs::write(folder.join(SIZES), serde_json::to_vec(&sizes)?)?;
     Ok(folder)
