@@ -36,6 +36,10 @@ macro_rules! each_lesson {
 }
 include!(concat!(env!("OUT_DIR"), "/lessons.rs"));
 
+/// Up to this lesson, each kernel exercise has a starter and a solution in GLSL and HLSL too. Later
+/// lessons, and those that an instructor adds, may be in WGSL only.
+pub const LAST_IN_EVERY_LANGUAGE: u32 = 21;
+
 /// Learn GPU compute shaders, with or without a GPU.
 #[derive(Parser)]
 #[command(name = "gpu-course", version, after_help = "Example:\n  cargo xtask check saxpy")]

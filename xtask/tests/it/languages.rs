@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use checker::{Exercise, Finding, Kind};
 use gpu_shader::{Language, Wording};
+use xtask::LAST_IN_EVERY_LANGUAGE;
 
 use crate::support::{CHECKER, COURSE, Fresh, files_in, root};
 
@@ -53,9 +54,6 @@ fn kernels() -> impl Iterator<Item = &'static Exercise> {
     let lessons = COURSE.lessons.iter().filter(|lesson| lesson.number() <= LAST_IN_EVERY_LANGUAGE);
     lessons.flat_map(|lesson| &lesson.exercises).filter(|each| each.kind() == Kind::Kernel)
 }
-
-/// Later lessons, and those that an instructor adds, may be in WGSL only.
-pub const LAST_IN_EVERY_LANGUAGE: u32 = 21;
 
 fn squeezed(text: &str) -> String {
     text.split_whitespace().collect::<Vec<_>>().join(" ")

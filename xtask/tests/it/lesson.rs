@@ -12,8 +12,9 @@ use std::sync::LazyLock;
 use checker::mutants::{self, Amiss};
 use checker::{Checker, Device, Exercise, Kind, Lesson, Seed, Status};
 use gpu_shader::{Language, Source};
+use xtask::LAST_IN_EVERY_LANGUAGE;
 
-use crate::languages::{LAST_IN_EVERY_LANGUAGE, assert_no_wgsl};
+use crate::languages::assert_no_wgsl;
 use crate::support::{CHECKER, COURSE, checker, explain, files_in, root, solution};
 use crate::{page, task_limits};
 

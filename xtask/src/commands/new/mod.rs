@@ -13,7 +13,7 @@ use plain_text::ShowPath;
 use crate::context::{Context, program};
 use crate::marker::Marker;
 use crate::output::println;
-use crate::{Exit, files, tools};
+use crate::{Exit, LAST_IN_EVERY_LANGUAGE, files, tools};
 
 /// Start a lesson or an exercise of your own, or see what it still lacks
 #[derive(clap::Args)]
@@ -60,6 +60,11 @@ macro_rules! template {
     };
 }
 
+/// The kernel in GLSL and in HLSL, each with its extension.
+const ENGINE_KERNELS: [(&str, &str); 2] =
+    [("glsl", template!("kernel.glsl")), ("compute", template!("kernel.compute"))];
+
+/// The body of the starter, and that of the solution. A kernel's are valid in every language.
 const KERNEL_BODIES: [&str; 2] = ["// TODO: write y[i].", "y[i] = x[i] + 1.0;"];
 const HOST_BODIES: [&str; 2] = [
     "// TODO: dispatch the kernel, and return what it wrote.\n    todo!()",
@@ -192,6 +197,10 @@ impl Draft {
             new.push((format!("lessons/{folder}/host/{id}.wgsl"), template!("supplied.wgsl")));
         }
         self.files.extend(new.into_iter().map(|(path, text)| (path, fill(text, &values), true)));
+        if !is_host && folder[..2].parse().is_ok_and(|n: u32| n <= LAST_IN_EVERY_LANGUAGE) {
+            self.engine_kernels(folder, id);
+        }
+
         let task = fill(template!("task.md"), &values);
         self.edit(&format!("lessons/{folder}/README.md"), |text| Ok(register::task(text, &task)))?;
         if is_host {
@@ -200,6 +209,18 @@ impl Draft {
         }
         let list = |text: &str| register::exercise(text, &module);
         self.edit(&format!("lessons/{folder}/src/lib.rs"), list)
+    }
+
+    /// Drafts a starter and a solution in GLSL and in HLSL. exercises/ gets none of them, because a
+    /// student asks for those with `language`.
+    fn engine_kernels(&mut self, folder: &str, id: &str) {
+        let places = [format!("lessons/{folder}/starters"), format!("solutions/{folder}")];
+        for (extension, template) in ENGINE_KERNELS {
+            for (place, body) in places.iter().zip(KERNEL_BODIES) {
+                let text = fill(template, &[("body", body), ("folder", folder)]);
+                self.files.push((format!("{place}/{id}.{extension}"), text, true));
+            }
+        }
     }
 
     /// Drafts an exercise that is only files. It changes no file, not even its lesson's page, which

@@ -33,6 +33,27 @@ fn every_lesson_can_be_added_to() {
 }
 
 #[test]
+fn a_new_kernel_comes_in_the_languages_of_its_lesson() {
+    let desk = Desk::new();
+    // Lesson 7 has no other kernel exercise.
+    for (id, lesson, endings) in [
+        ("in-7", "07-raw-wgpu", &["compute", "glsl", "wgsl"][..]),
+        ("in-21", "21-n-body", &["compute", "glsl", "wgsl"]),
+        ("in-22", "22-debugging", &["wgsl"]),
+        ("a-host", "21-n-body", &["rs"]),
+    ] {
+        desk.ok("mine", &format!("new exercise {id} --lesson {lesson}"));
+        let written = |folder: String| {
+            let files = desk.files(&format!("mine/{folder}")).into_keys();
+            Vec::from_iter(files.filter_map(|it| Some(it.strip_prefix(id)?[1..].to_owned())))
+        };
+        assert_eq!(written(format!("lessons/{lesson}/starters")), endings, "{id}");
+        assert_eq!(written(format!("solutions/{lesson}")), endings, "{id}");
+        assert_eq!(written(format!("exercises/{lesson}")), endings[endings.len() - 1..], "{id}");
+    }
+}
+
+#[test]
 fn a_new_host_exercise_is_listed_for_the_editor() {
     let desk = Desk::new();
     for (id, lesson) in [("a-host", "01-multiply"), ("b-host", "03-sqrt"), ("c-host", "03-sqrt")] {
@@ -42,7 +63,7 @@ fn a_new_host_exercise_is_listed_for_the_editor() {
 }
 
 #[test]
-#[ignore = "builds the course again, which takes a minute"]
+#[ignore = "needs a C++ compiler, and builds the course again, which takes a minute"]
 fn what_is_new_builds_and_checks_and_the_tests_say_what_it_lacks() {
     let (desk, target) = (Desk::new(), Target::new(&["lesson-01", "lesson-02"]));
     let before = desk.files("mine/crates");
@@ -50,7 +71,7 @@ fn what_is_new_builds_and_checks_and_the_tests_say_what_it_lacks() {
     desk.ok("mine", "new exercise negate-host --lesson 1");
     desk.ok("mine", "new exercise negate --lesson 1");
     assert!(desk.files("mine/crates") == before);
-    let cargo = |arguments, code| {
+    let cargo = |arguments: &str, code| {
         let ran = target.cargo(&desk.path("mine"), arguments);
         assert_eq!(ran.code, code, "{arguments}: {}", ran.text());
         assert!(!ran.stderr.contains("warning"), "{arguments}: {}", ran.text());
@@ -62,6 +83,12 @@ fn what_is_new_builds_and_checks_and_the_tests_say_what_it_lacks() {
         assert!(tests.contains(lack), "{lack}: {tests}");
     }
     assert_eq!(tests.matches("... FAILED").count(), 1, "{tests}");
+    let tests = cargo("test --package xtask --test it lesson_01::is_complete", 101).stdout;
+    assert!(tests.contains("negate: 3 hints"), "{tests}");
+    assert!(!tests.contains("in GLSL") && !tests.contains("in HLSL"), "{tests}");
+    let engines = "lesson_01::engine_languages_work lesson_01::engine_mutants_fail";
+    let engines = format!("test --package xtask --test it -- --ignored {engines}");
+    assert!(cargo(&engines, 0).stdout.contains("2 passed"));
     let checked = cargo("xtask check 1 77 --solutions --json", 0).json();
     let ids: Vec<_> = checked["exercises"].as_array().unwrap().iter().map(|it| &it["id"]).collect();
     assert_eq!(ids, ["multiply", "multiply-host", "negate-host", "negate", "loop"]);

@@ -4,9 +4,9 @@ use checker::{Kind, answers};
 use gpu_probe::debug::Request;
 use gpu_shader::Language;
 use serde_json::{Value, json};
+use xtask::LAST_IN_EVERY_LANGUAGE;
 
 use super::{Model, Sample, X, assert_says, edited, items, kernel};
-use crate::languages::LAST_IN_EVERY_LANGUAGE;
 use crate::support::{CHECKER, COURSE, Fresh};
 
 fn assert_matches_the_cpu(extension: &str) {
