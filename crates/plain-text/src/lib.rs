@@ -1,12 +1,12 @@
 //! Decodes a text file in any usual encoding. Every file that a user writes is read through here.
-//! It also decides how a path is written as text.
+//! It also decides how a path is written as text, and where such a path leads.
 
 mod path;
 
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 pub use encoding_rs::{self, Encoding};
 use encoding_rs::{UTF_8, UTF_16BE, UTF_16LE};
-pub use path::ShowPath;
+pub use path::{ShowPath, enclosed, link_target};
 
 /// The bytes are not text. The message completes the sentence "The file is ...".
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]

@@ -78,7 +78,7 @@ fn includes(root: &Path, answer: &Path) -> Result<Vec<(String, Vec<u8>)>> {
     for path in gpu_shader::included_files(&source, &Disk) {
         let absolute = files::tidy(&std::env::current_dir()?.canonicalize()?.join(&path));
         let inside = absolute.strip_prefix(&real_root).ok().and_then(Path::to_str);
-        let name = inside.map(|name| name.replace(std::path::MAIN_SEPARATOR, "/"));
+        let name = inside.map(ShowPath::shown);
         let Some(name) = name.filter(|name| gradebook::can_be_included(name)) else {
             bail!(
                 "{} includes {}, which cannot be handed in from there\n\

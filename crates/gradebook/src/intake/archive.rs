@@ -93,23 +93,6 @@ impl Place {
     }
 }
 
-/// Resolves `.` and `..` in a relative path. Gives `None` if it is absolute or climbs out.
-pub fn enclosed(path: &str) -> Option<String> {
-    let drive = matches!(path.as_bytes(), [letter, b':', b'/', ..] if letter.is_ascii_alphabetic());
-    if path.starts_with('/') || drive {
-        return None;
-    }
-    let mut parts = Vec::new();
-    for part in path.split('/') {
-        match part {
-            "" | "." => {}
-            ".." => drop(parts.pop()?),
-            part => parts.push(part),
-        }
-    }
-    Some(parts.join("/"))
-}
-
 /// Splits a path into its folder, with the final `/`, and its file name.
 pub fn split(path: &str) -> (&str, &str) {
     path.split_at(path.rfind('/').map_or(0, |slash| slash + 1))

@@ -5,8 +5,9 @@ use std::path::Path;
 use std::{fs, io};
 
 use course_core::answers::CHOICES;
+use plain_text::{enclosed, link_target};
 
-use super::archive::{Archive, Place, enclosed, split, without_extension};
+use super::archive::{Archive, Place, split, without_extension};
 
 /// What the zips of one submission may expand to, apart from folders that are passed over.
 const MOST_BYTES: u64 = 256 << 20;
@@ -197,8 +198,7 @@ impl Walk {
         }
         let target = place.read(4096).map_err(|cause| corrupt(folder, cause))?;
         let target = String::from_utf8_lossy(&target.unwrap_or_default()).replace('\\', "/");
-        let beside = format!("{}{target}", split(&inner).0);
-        match enclosed(&beside).filter(|_| !target.starts_with('/')) {
+        match link_target(&inner, &target) {
             Some(target) => self.links.push((path, joined(folder, &target))),
             None => return Err(link_leaves(&path)),
         }

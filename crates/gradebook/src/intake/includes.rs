@@ -4,10 +4,9 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use gpu_shader::{Error, ErrorKind, Includes, Language, Source};
-use plain_text::ShowPath;
+use plain_text::{ShowPath, enclosed};
 
 use super::answers::MOST_ANSWER_BYTES;
-use super::archive::enclosed;
 use super::files::{Files, is_passed_over, is_under};
 use crate::task::text_of;
 
@@ -38,7 +37,7 @@ impl InSubmission<'_> {
 
 /// A path as the submission's list of files spells it, unless it leads outside.
 fn name(path: &Path) -> Option<String> {
-    enclosed(&path.to_str()?.replace(std::path::MAIN_SEPARATOR, "/"))
+    enclosed(&path.to_str()?.shown())
 }
 
 impl Includes for InSubmission<'_> {

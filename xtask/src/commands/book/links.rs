@@ -84,17 +84,7 @@ fn judge(page: &str, link: &str, site: &Files, sources: &Files) -> Verdict {
 
 /// The path from the top that `link` on `page` leads to, unless it leaves the course.
 pub(super) fn resolve(page: &str, link: &str) -> Option<String> {
-    let link = unescape(link);
-    let mut parts: Vec<_> = page.split('/').collect();
-    parts.pop().filter(|_| !link.starts_with('/'))?;
-    for part in link.split('/') {
-        match part {
-            "" | "." => {}
-            ".." => drop(parts.pop()?),
-            part => parts.push(part),
-        }
-    }
-    Some(parts.join("/"))
+    plain_text::link_target(page, &unescape(link))
 }
 
 /// Turns each `%20` and its like back into a character.

@@ -58,7 +58,7 @@ fn describe(handout: &Files, exercise: &Exercise, is_own: bool) -> Result<Value>
         "task": task,
         "isHost": exercise.kind() == Kind::Host,
         "isOwn": is_own,
-        "starter": starter.map(|text| text.replace("\r\n", "\n")),
+        "starter": starter,
     }))
 }
 

@@ -132,7 +132,7 @@ fn check_name(name: &str) -> Result<()> {
 }
 
 fn fill(template: &str, values: &[(&str, &str)]) -> String {
-    let text = template.replace("\r\n", "\n");
+    let text = plain_text::unix_line_ends(template);
     values.iter().fold(text, |text, (key, value)| text.replace(&format!("{{{{{key}}}}}"), value))
 }
 
