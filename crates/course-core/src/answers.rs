@@ -14,6 +14,9 @@ pub const CHOICES: &str = ".gpu-course/language";
 /// Stands in the place of an exercise's id in [`CHOICES`]. No id has an underscore.
 pub const WHOLE_COURSE: &str = "_all";
 
+/// The most that is read of an answer that was handed in. The compiler's own limit is lower.
+pub const MOST_BYTES: u64 = 1 << 20;
+
 /// The language with this name, or the one that the engine with this name uses.
 pub fn language_named(name: &str) -> Option<Language> {
     match name.trim().to_lowercase().as_str() {

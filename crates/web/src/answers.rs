@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::io::{Cursor, Read};
 use std::path::Path;
 
+use course_core::answers::MOST_BYTES;
 use serde_json::{Value, json};
 use zip::ZipArchive;
 use zip::result::ZipError;
@@ -11,9 +12,6 @@ use zip::result::ZipError;
 use crate::Error;
 use crate::bytes::Bytes;
 use crate::check::Answer;
-
-/// The most that is unpacked of one answer. The compiler's own limit is lower.
-const MOST_BYTES: u64 = 1 << 20;
 
 pub(crate) fn pack(answers: &[Answer], bytes: &mut Bytes) -> Result<Value, Error> {
     let started = answers.iter().filter(|answer| !answer.is_untouched());
@@ -32,7 +30,7 @@ pub(crate) fn unpack(zip: &[u8], wanted: &[Answer]) -> Result<Value, Error> {
     let mut zip = ZipArchive::new(Cursor::new(zip))?;
     let (mut texts, mut left_out) = (BTreeMap::new(), Vec::new());
     for index in 0..zip.len() {
-        let name = zip.by_index_data(index)?.name()?.replace('\\', "/");
+        let name = zip_bytes::path_of(&zip.by_index_data(index)?)?;
         // A zip that was unpacked and made again may have a folder around exercises/.
         let is_it = |answer: &&Answer| Path::new(&name).ends_with(answer.path());
         let Some(answer) = wanted.iter().find(is_it) else {
@@ -48,7 +46,8 @@ pub(crate) fn unpack(zip: &[u8], wanted: &[Answer]) -> Result<Value, Error> {
             .read_to_end(&mut bytes)
             .map_err(ZipError::from)?;
         if bytes.len() as u64 > MOST_BYTES {
-            return Err(Error::BadAnswer(format!("{name} is past the limit of 1 MiB")));
+            let most = MOST_BYTES >> 20;
+            return Err(Error::BadAnswer(format!("{name} is past the limit of {most} MiB")));
         }
         let text = gpu_shader::decode_text(Path::new(&name), &bytes);
         let text = text.map_err(|_| Error::BadAnswer(format!("{name} is not text")))?;

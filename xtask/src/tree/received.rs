@@ -56,8 +56,7 @@ fn unzip(path: &Path) -> Result<Files> {
     let mut names = Vec::new();
     for index in 0..zip.len() {
         let entry = zip.by_index_data(index)?;
-        // macOS writes UTF-8 without saying so, and old Windows tools write `\`.
-        let name = String::from_utf8_lossy(entry.name_raw()).replace('\\', "/");
+        let name = zip_bytes::path_of(&entry)?;
         names.extend((!entry.is_symlink()).then_some((index, name)));
     }
     let tops = names.iter().filter_map(|(_, name)| name.strip_suffix(MARKER));

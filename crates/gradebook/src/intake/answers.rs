@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use course_core::answers::{Precedence, is_same_text, languages};
+use course_core::answers::{MOST_BYTES, Precedence, is_same_text, languages};
 use gpu_shader::Language;
 
 use super::archive::{split, without_extension};
@@ -13,8 +13,6 @@ use super::{Platform, Student, includes, names};
 use crate::Task;
 use crate::task::text_of;
 use crate::text::some_of;
-
-pub const MOST_ANSWER_BYTES: u64 = 1 << 20;
 
 /// More files than this with one exercise's name are not one student's work.
 const MOST_CANDIDATES: usize = 32;
@@ -105,7 +103,7 @@ impl<'a> Submission<'a> {
             names::matches(name, task).is_some() && !(task.host && name.contains('_'))
         });
         let edited = named.take(MOST_CANDIDATES).filter_map(|(path, place)| {
-            let bytes = place.read(MOST_ANSWER_BYTES).ok()??;
+            let bytes = place.read(MOST_BYTES).ok()??;
             let is_counted = counted.as_ref().is_some_and(|it| is_same_text(it, &text_of(&bytes)));
             (!is_counted && !task.is_starter(&bytes)).then_some(path)
         });
@@ -166,10 +164,10 @@ impl<'a> Submission<'a> {
                     "More than {MOST_CANDIDATES} files have this exercise's name."
                 ));
             }
-            let bytes = (place.read(MOST_ANSWER_BYTES))
+            let bytes = (place.read(MOST_BYTES))
                 .map_err(|cause| format!("{path} cannot be read: {cause}."))?
                 .ok_or_else(|| {
-                    format!("{path} is larger than the limit of {} MiB.", MOST_ANSWER_BYTES >> 20)
+                    format!("{path} is larger than the limit of {} MiB.", MOST_BYTES >> 20)
                 })?;
             let name = format!("{}.{}", task.id, found.extension);
             let untouched = task.is_starter(&bytes);

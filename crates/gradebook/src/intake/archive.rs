@@ -43,11 +43,7 @@ impl Archive {
     pub fn member(&self, index: usize) -> io::Result<Member> {
         self.with(|archive| {
             let entry = archive.by_index_data(index)?;
-            // macOS and Moodle write UTF-8 without saying so, and old Windows tools write `\`.
-            let path = match std::str::from_utf8(entry.name_raw()) {
-                Ok(name) => name.replace('\\', "/"),
-                Err(_) => entry.name()?.replace('\\', "/"),
-            };
+            let path = zip_bytes::path_of(&entry)?;
             Ok(Member {
                 size: entry.size(),
                 is_folder: path.ends_with('/'),

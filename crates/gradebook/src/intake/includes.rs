@@ -3,10 +3,10 @@
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
+use course_core::answers::MOST_BYTES;
 use gpu_shader::{Error, ErrorKind, Includes, Language, Source};
 use plain_text::{ShowPath, enclosed};
 
-use super::answers::MOST_ANSWER_BYTES;
 use super::files::{Files, is_passed_over, is_under};
 use crate::task::text_of;
 
@@ -31,7 +31,7 @@ struct InSubmission<'a>(&'a Files);
 
 impl InSubmission<'_> {
     fn bytes(&self, path: &str) -> Option<Vec<u8>> {
-        self.0.get(path)?.read(MOST_ANSWER_BYTES).ok()?
+        self.0.get(path)?.read(MOST_BYTES).ok()?
     }
 }
 

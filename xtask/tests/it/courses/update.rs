@@ -148,6 +148,20 @@ fn a_zip_or_a_wrapped_folder_gives_what_the_folder_gives() {
 }
 
 #[test]
+fn a_name_in_the_code_page_of_old_zips_keeps_its_letters() {
+    let desk = last_week();
+    desk.write("mine/docs/caf+.md", "News.");
+    desk.ok("mine", "handout ../later.zip --through 2");
+    let mut zip = fs::read(desk.path("later.zip")).unwrap();
+    while let Some(start) = zip.windows(7).position(|bytes| bytes == b"caf+.md") {
+        zip[start + 3] = 0x82;
+    }
+    desk.write("later.zip", zip);
+    desk.ok("theirs", "update ../later.zip");
+    assert_eq!(desk.read("theirs/docs/café.md"), "News.");
+}
+
+#[test]
 fn what_is_no_later_handout_changes_nothing() {
     let desk = last_week();
     desk.ok("mine", "handout ../later --through 2");
