@@ -4,9 +4,14 @@
 #[expect(dead_code, reason = "only the program unpacks")]
 #[path = "src/tree/listing.rs"]
 mod listing;
+// As a build dependency, whole-file would be built twice.
+#[path = "../crates/whole-file/src/litter.rs"]
+mod litter;
 
 use std::path::{Path, PathBuf};
 use std::{env, fs, io};
+
+use litter::is_litter;
 
 fn main() -> io::Result<()> {
     let out = PathBuf::from(env::var_os("OUT_DIR").expect("cargo sets OUT_DIR"));

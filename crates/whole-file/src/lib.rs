@@ -1,9 +1,13 @@
 //! Reads a file within a limit, and replaces one atomically. It also knows what file managers
 //! leave in a folder.
 
+mod litter;
+
 use std::fs::{self, File};
 use std::io::{self, Read, Write};
 use std::path::Path;
+
+pub use litter::is_litter;
 
 /// The name of a file that [`write()`] has not finished starts with this, and then has six letters
 /// or digits.
@@ -53,13 +57,6 @@ pub fn is_in_use(error: &io::Error) -> bool {
     // moving a folder gives, when a file in it is open.
     let on_windows = cfg!(windows) && matches!(error.raw_os_error(), Some(5 | 32 | 33));
     on_windows || error.kind() == io::ErrorKind::ResourceBusy
-}
-
-/// Whether the Finder or Windows Explorer makes files of this name, without being asked.
-pub fn is_litter(name: &str) -> bool {
-    let known = [".DS_Store", "__MACOSX", "Thumbs.db", "desktop.ini"];
-    // macOS keeps a file's attributes in `._NAME`, on a drive that has no other place for them.
-    name.starts_with("._") || known.iter().any(|known| known.eq_ignore_ascii_case(name))
 }
 
 /// The names in a folder, apart from [litter](is_litter). A folder that cannot be read has none.

@@ -4,6 +4,8 @@ use std::collections::BTreeMap;
 use std::path::Path;
 use std::{fs, io};
 
+use super::is_litter;
+
 /// Contents by path from the top of the course, with `/` between the parts.
 pub(crate) type Files = BTreeMap<String, Vec<u8>>;
 
@@ -39,7 +41,8 @@ pub(crate) fn belongs(path: &str) -> bool {
         name.is_empty()
             || name.starts_with(['.', '#'])
             || name.contains([':', '\\'])
-            || ["target", "__pycache__", "Thumbs.db", "desktop.ini"].contains(&name)
+            || is_litter(name)
+            || ["target", "__pycache__"].contains(&name)
             || ["~", ".bak", ".orig", ".rej", ".swp"].iter().any(|end| name.ends_with(end))
     };
     let mut parts = path.split('/');

@@ -18,6 +18,7 @@ use checker::{Exercise, own};
 use listing::Files;
 use plain_text::ShowPath;
 use record::Record;
+use whole_file::is_litter;
 
 use crate::context::MARKER;
 use crate::files;
@@ -168,7 +169,7 @@ fn first_other(
         let other = if whole_file::is_draft(&name) {
             drafts.push(entry.path());
             None
-        } else if name == ".git" || whole_file::is_litter(&name) {
+        } else if name == ".git" || is_litter(&name) {
             None
         } else if entry.file_type()?.is_dir() {
             first_other(&entry.path(), &format!("{path}/"), files, drafts)?

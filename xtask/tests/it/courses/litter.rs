@@ -29,6 +29,16 @@ fn each_command_that_needs_an_empty_folder_takes_it() {
 }
 
 #[test]
+fn a_handout_takes_none_of_it() {
+    let desk = Desk::new();
+    desk.ok("mine", "handout ../clean");
+    litter(&desk, "mine/docs");
+    desk.write("mine/docs/__MACOSX/notes", "litter");
+    desk.ok("mine", "handout ../later");
+    assert_eq!(desk.differences("clean", "later"), [""; 0]);
+}
+
+#[test]
 fn update_removes_it_with_its_lesson_and_tells_a_running_watch_to_start_again() {
     let desk = Desk::new();
     desk.ok("mine", "handout ../later");
