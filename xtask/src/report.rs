@@ -2,12 +2,12 @@
 
 use std::io::IsTerminal;
 
+use checker::answers::language_of;
 use checker::text::{self, CAUTION, STRONG};
 use checker::{Assessment, Course, Exercise, Status, Verdict};
 use gpu_shader::Wording;
 use plain_text::ShowPath;
 
-use crate::commands::hint;
 use crate::context::program;
 
 /// The width to wrap at.
@@ -44,14 +44,14 @@ pub(crate) fn task(
 ) -> String {
     let id = exercise.id;
     let task = checker::own::for_answer(course, exercise, &verdict.file).task;
-    let task = Wording::new(hint::language_of(&verdict.file)).apply(task);
+    let task = Wording::new(language_of(&verdict.file)).apply(task);
     let mut out = text::wrap(&task, &format!("{STRONG}Task:{STRONG:#} "), "      ", width);
     out += &format!("{STRONG}Read:{STRONG:#} {}\n", course.page(exercise).shown());
     let file = text::safe(&verdict.file.shown());
     out += &format!("{STRONG}Edit:{STRONG:#} {file}\n");
     if !verdict.file.exists() {
         let has_starter = |extension: &str| course.starter(exercise, extension).exists();
-        let language = hint::language_of(&verdict.file);
+        let language = language_of(&verdict.file);
         let is_only_wgsl = has_starter("wgsl") && !has_starter(language.extensions()[0]);
         out += &match is_only_wgsl {
             true => {

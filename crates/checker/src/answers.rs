@@ -7,6 +7,7 @@ use course_core::answers::{CHOICES, Precedence, is_same_text};
 use gpu_shader::Language;
 use gpu_shader::plain_text::ShowPath;
 
+use crate::own::exercise_of;
 use crate::{Course, Exercise, Kind};
 
 /// The file that counts.
@@ -42,11 +43,28 @@ pub fn find(course: &Course, folder: &Path, exercise: &Exercise, languages: &[La
     }
 }
 
+/// The answers to the exercise `id` in one folder under solutions/, sorted. Each is called `ID.EXT`
+/// or `ID.HOW.EXT`, with one of `extensions`. A missing folder has none.
+pub fn all_in(folder: &Path, id: &str, extensions: &[&str]) -> Vec<PathBuf> {
+    let is_answer = |name: &String| {
+        let extension = name.rsplit('.').next().unwrap_or_default();
+        exercise_of(name) == id && extensions.contains(&extension)
+    };
+    let mut names: Vec<_> = whole_file::names_in(folder).filter(is_answer).collect();
+    names.sort();
+    names.iter().map(|name| folder.join(name)).collect()
+}
+
+/// The language in which to advise the author of `answer`. A host exercise's kernel is WGSL.
+pub fn language_of(answer: &Path) -> Language {
+    Language::from_path(answer).unwrap_or(Language::Wgsl)
+}
+
 /// The starter in the language of `answer`, whether or not the lesson has one.
 pub fn starter_for(course: &Course, exercise: &Exercise, answer: &Path) -> PathBuf {
     let extension = match exercise.kind() {
         Kind::Host => "rs",
-        Kind::Kernel => Language::from_path(answer).unwrap_or(Language::Wgsl).extensions()[0],
+        Kind::Kernel => language_of(answer).extensions()[0],
     };
     course.starter(exercise, extension)
 }

@@ -8,13 +8,12 @@ use std::thread;
 use std::time::Instant;
 
 use anyhow::{Result, anyhow, bail, ensure};
-use checker::answers::Answer;
+use checker::answers::{Answer, language_of};
 use checker::text::{self, STRONG};
 use checker::{Assessment, Checker, Device, Exercise, Kind, Seed, Status, wire};
 use course_core::text::details;
 use gpu_shader::Language;
 
-use super::hint::language_of;
 use crate::answer_args::AnswerArgs;
 use crate::context::{Context, program};
 use crate::debug_args::{self, DebugArgs};

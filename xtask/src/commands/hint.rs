@@ -1,9 +1,9 @@
 //! `hint`: one more hint each time, in the student's language.
 
 use std::collections::BTreeMap;
-use std::path::Path;
 
 use anyhow::{Context as _, Result, ensure};
+use checker::answers::language_of;
 use checker::text::{self, STRONG};
 use checker::{Course, Exercise, Kind};
 use gpu_shader::{Language, Wording};
@@ -49,11 +49,6 @@ pub(crate) fn run(args: Args) -> Result<Exit> {
     let count = if args.all { hints.len() } else { one_more(&context, exercise)? };
     print!("{}", first(&hints, count, report::width()));
     Ok(Exit::Success)
-}
-
-/// The language in which to advise the author of `answer`. A host exercise's kernel is WGSL.
-pub(crate) fn language_of(answer: &Path) -> Language {
-    Language::from_path(answer).unwrap_or(Language::Wgsl)
 }
 
 /// An exercise's hints in `language`.

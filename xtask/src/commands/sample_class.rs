@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use anyhow::{Context as _, Result, anyhow, ensure};
 use checker::own::{Own, variants};
-use checker::{Course, Exercise, Kind, Rng};
+use checker::{Course, Exercise, Rng, answers};
 use gpu_shader::{Language, Source};
 use gradebook::text::count;
 use plain_text::ShowPath;
@@ -70,17 +70,11 @@ fn for_student(course: &Course, exercise: &Exercise, text: &str, id: &str) -> Re
 
 /// An answer's file name, the solution, and the wrong answers that test the checker.
 fn answers(course: &Course, exercise: &Exercise) -> Result<(String, String, Vec<String>)> {
-    let extension = if exercise.kind() == Kind::Host { "rs" } else { "wgsl" };
+    let extension = answers::extensions(exercise, &[Language::Wgsl])[0];
     let name = format!("{}.{extension}", exercise.id);
     let folder = course.solutions().join(exercise.lesson);
     let right = fs::read_to_string(folder.join(&name))
         .with_context(|| format!("a sample class needs the solution {name}"))?;
-    let entries = fs::read_dir(folder.join("wrong")).into_iter().flatten().flatten();
-    let mut wrong: Vec<PathBuf> = entries.map(|entry| entry.path()).collect();
-    wrong.retain(|path| {
-        let file = path.file_name().unwrap_or_default().to_string_lossy();
-        file.split('.').next() == Some(exercise.id) && file.rsplit('.').next() == Some(extension)
-    });
-    wrong.sort();
+    let wrong = answers::all_in(&folder.join("wrong"), exercise.id, &[extension]);
     Ok((name, right, wrong.iter().map(fs::read_to_string).collect::<Result<_, _>>()?))
 }

@@ -177,13 +177,9 @@ impl Mistake {
 fn public_answers(task: &Task, solutions: &Path) -> Vec<(String, String)> {
     let mut found = Vec::new();
     for folder in [task.lesson.clone(), format!("{}/other", task.lesson)] {
-        let entries = solutions.join(&folder).read_dir().into_iter().flatten().flatten();
-        let mut names: Vec<String> =
-            entries.filter_map(|entry| entry.file_name().into_string().ok()).collect();
-        names.sort();
-        names.retain(|name| !name.ends_with(checker::own::ENDING));
-        for name in names.iter().filter(|name| name.split('.').next() == Some(&task.id)) {
-            let text = gpu_shader::read_text(&solutions.join(&folder).join(name));
+        for path in checker::answers::all_in(&solutions.join(&folder), &task.id, &task.extensions) {
+            let name = path.file_name().unwrap_or_default().to_string_lossy();
+            let text = gpu_shader::read_text(&path);
             found.extend(text.ok().map(|text| (format!("solutions/{folder}/{name}"), text)));
         }
     }

@@ -92,6 +92,17 @@ fn in_class(solution: &str, answers: &[(&str, &str)]) -> (Vec<String>, Desk) {
 }
 
 #[test]
+fn a_backup_among_the_solutions_is_no_public_answer() {
+    let (found, desk) = in_class("", &[("right", TILED)]);
+    assert_eq!(found, [""; 0]);
+    for (name, is_public) in [("saxpy.wgsl.bak", false), ("other/saxpy.tiled.wgsl", true)] {
+        desk.put(&format!("solutions/02-saxpy/{name}"), desk.read("in/1/saxpy.wgsl"));
+        desk.conclude(None);
+        assert_eq!(desk.read("out/copies.csv").contains("public solution"), is_public, "{name}");
+    }
+}
+
+#[test]
 fn renaming_reformatting_and_padding_hide_no_copy() {
     let (found, desk) =
         in_class("", &[("right", TILED), ("right", MEDIUM), ("right", &disguised(TILED))]);

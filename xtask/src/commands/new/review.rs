@@ -1,6 +1,6 @@
 //! `new review`: says what an exercise that is only files still lacks.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use anyhow::{Result, bail, ensure};
 use checker::kernel::Fallible;
@@ -214,16 +214,9 @@ impl Review<'_> {
     fn other_answers(&mut self, reference: &Path, cases: &Cases) -> Fallible<()> {
         let extensions = answers::extensions(self.exercise, &Language::ALL);
         for (folder, is_right) in [("", true), ("other", true), ("wrong", false)] {
-            let entries =
-                reference.with_file_name(folder).read_dir().into_iter().flatten().flatten();
-            let mut paths: Vec<PathBuf> = entries.map(|entry| entry.path()).collect();
-            paths.retain(|path| {
-                let name = path.file_name().unwrap_or_default().to_string_lossy();
-                checker::own::exercise_of(&name) == self.exercise.id
-                    && name.rsplit('.').next().is_some_and(|it| extensions.contains(&it))
-                    && path != reference
-            });
-            paths.sort();
+            let folder = reference.with_file_name(folder);
+            let mut paths = answers::all_in(&folder, self.exercise.id, &extensions);
+            paths.retain(|path| path != reference);
             for path in paths {
                 let tried = self.assess(&self.own.fill(&read(&path)?, 0)?, cases);
                 let name = path.shown();

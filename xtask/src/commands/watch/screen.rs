@@ -1,6 +1,7 @@
 //! Lays a session out as lines that fit a terminal.
 
 use checker::Status;
+use checker::answers::language_of;
 use checker::text::{self, CAUTION, GOOD, STRONG};
 use course_core::text::details;
 use unicode_width::UnicodeWidthChar;
@@ -126,7 +127,7 @@ pub(super) fn exercise(session: &Session, width: usize) -> String {
     }
     if session.hints > 0 {
         let exercise = checker::own::for_answer(course, item.exercise, &verdict.file);
-        blocks.push(match hint::all(course, &exercise, hint::language_of(&verdict.file)) {
+        blocks.push(match hint::all(course, &exercise, language_of(&verdict.file)) {
             Ok(hints) => hint::first(&hints, session.hints, width),
             Err(error) => wrap(&format!("{error:#}")),
         });
