@@ -222,7 +222,7 @@ fn known(name: &str, tasks: &[Task]) -> Result<()> {
         return Ok(());
     }
     let names = tasks.iter().flat_map(|task| [&task.id, &task.lesson]);
-    let nearest = names.min_by_key(|known| strsim::levenshtein(name, known));
+    let nearest = checker::nearest(name, names.map(String::as_str));
     let hint = nearest.map_or(String::new(), |nearest| format!(" The nearest is `{nearest}`."));
     refuse!("`{name}` is no exercise or lesson of the course.{hint}")
 }

@@ -64,6 +64,12 @@ fn a_mistake_in_the_file_is_named() {
 }
 
 #[test]
+fn a_name_that_is_like_no_other_gets_no_suggestion() {
+    let error = Assignment::parse("format = 1\n[exercises]\nquiz = 1", &course()).unwrap_err();
+    assert_eq!(error.to_string(), "`quiz` is no exercise or lesson of the course.");
+}
+
+#[test]
 fn only_a_right_output_earns_partial_credit() {
     let desk = Desk::with(&[("ada/saxpy.wgsl", "unguarded"), ("bob/saxpy.wgsl", "wrong")]);
     assert_eq!(desk.marks("in"), "ada=5 bob=0");
