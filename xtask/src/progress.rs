@@ -11,7 +11,6 @@ use anyhow::Result;
 use checker::Exercise;
 use plain_text::ShowPath;
 use serde::{Deserialize, Serialize};
-use sha2::{Digest, Sha256};
 
 use crate::context::Context;
 use crate::files;
@@ -90,5 +89,5 @@ pub(crate) fn key(answer: &Path) -> Option<String> {
     let program = env::current_exe().and_then(fs::metadata).ok()?;
     let whole =
         format!("{:?} {} {:?} {text}", program.modified().ok()?, program.len(), answer.extension());
-    Some(Sha256::digest(whole)[..16].iter().map(|byte| format!("{byte:02x}")).collect())
+    Some(checker::digest([whole.as_bytes()]))
 }

@@ -8,6 +8,7 @@
 
 pub mod answers;
 mod check;
+mod digest;
 pub mod host;
 pub mod kernel;
 mod lazy_gpu;
@@ -21,5 +22,6 @@ pub use course_core::{
     Item, Kind, Lesson, Measure, Method, Mistake, Picture, Rng, Seed, Severity, Status, Step,
     Trial, UnknownName, Verdict, Workload, case, compare, grid, item, texel, unwritten, wire,
 };
+pub use digest::digest;
 pub use gpu_core::{Device, NoDevice};
 pub use gpu_probe::{faults, nearest};

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::fmt::{self, Write};
 
-use sha2::{Digest, Sha256};
+pub use checker::digest;
 
 /// Shows text in HTML or XML, in an element or a quoted attribute.
 pub struct Markup<'a>(pub &'a str);
@@ -70,17 +70,6 @@ pub fn distinct_file_name(id: &str) -> String {
     let plain = |c: char| if c.is_alphanumeric() { c } else { '_' };
     let start: String = id.chars().take(40).map(plain).collect();
     format!("{start}-{}", &digest([id.as_bytes()])[..8])
-}
-
-/// A hash of some byte strings and their boundaries, in hexadecimal.
-pub fn digest<'a>(parts: impl IntoIterator<Item = &'a [u8]>) -> String {
-    let mut hash = Sha256::new();
-    for part in parts {
-        hash.update((part.len() as u64).to_le_bytes());
-        hash.update(part);
-    }
-    let hash = hash.finalize();
-    hash[..16].iter().map(|byte| format!("{byte:02x}")).collect()
 }
 
 /// A count with its noun: "1 student", "2 students".

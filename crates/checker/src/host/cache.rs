@@ -8,8 +8,6 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
-use sha2::{Digest, Sha256};
-
 /// With what is being built meanwhile, the cache stays under 300 MB.
 const MOST_BYTES: u64 = 200_000_000;
 
@@ -27,12 +25,7 @@ const ABANDONED: Duration = Duration::from_secs(3600);
 
 /// The end of the name of an entry that is made from `parts`.
 pub(super) fn digest(parts: &[&[u8]]) -> String {
-    let mut hash = Sha256::new();
-    for part in parts {
-        hash.update((part.len() as u64).to_le_bytes());
-        hash.update(part);
-    }
-    hash.finalize()[..DIGITS / 2].iter().map(|byte| format!("{byte:02x}")).collect()
+    crate::digest(parts.iter().copied())[..DIGITS].into()
 }
 
 /// A new folder among the entries, so that what is built in it can become one in a single step.

@@ -7,7 +7,6 @@ use anyhow::{Context as _, Result};
 use checker::own::{self, Own};
 use checker::{Exercise, Kind};
 use serde_json::{Value, json};
-use sha2::{Digest, Sha256};
 
 use super::toolchain;
 use crate::commands::handout;
@@ -74,8 +73,7 @@ fn sealed(handout: &Files, exercise: &Exercise) -> Vec<u8> {
 
 /// Tells the service worker the site's files, and a version that changes with any of them.
 pub(super) fn keep_offline(site: &mut Files) -> Result<()> {
-    let hash = Sha256::digest(listing::pack(site));
-    let version: String = hash[..8].iter().map(|byte| format!("{byte:02x}")).collect();
+    let version = checker::digest([&*listing::pack(site)]);
     let script = site.remove(OFFLINE).context("the site's build made no service worker")?;
     // Many hosts refuse to serve a hidden file.
     let files = Vec::from_iter(site.keys().filter(|path| !path.starts_with('.')));
