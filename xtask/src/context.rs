@@ -10,12 +10,10 @@ use checker::{Course, Device, Exercise, Seed, Settings, host};
 use gpu_shader::{Compiler, Language};
 use plain_text::ShowPath;
 
+pub use crate::launch::{MARKER, checkout, program};
 use crate::marker::Marker;
 use crate::report;
 use crate::tree::carried;
-
-/// The file that marks the top of a course.
-pub const MARKER: &str = "course.toml";
 
 /// The course in or above the current folder.
 pub struct Context {
@@ -113,20 +111,4 @@ fn whole_course(root: &Path) -> (Course, Vec<String>) {
     let mut course = Course { root: root.into(), lessons: crate::lessons() };
     let left_out = checker::own::add_to(&mut course);
     (course, left_out)
-}
-
-/// The workspace from which cargo is running this program, if it is.
-///
-/// It is read at run time. A checkout that was copied with its target folder is not built again,
-/// so the path at which the program was built may be another one's.
-pub fn checkout() -> Option<PathBuf> {
-    let manifest_folder = PathBuf::from(env::var_os("CARGO_MANIFEST_DIR")?);
-    let is_ours = env::var_os("CARGO_PKG_NAME")? == env!("CARGO_PKG_NAME");
-    let root = manifest_folder.parent()?;
-    (is_ours && root.join(MARKER).is_file()).then(|| root.to_owned())
-}
-
-/// What the student types before a command.
-pub fn program() -> &'static str {
-    if checkout().is_some() { "cargo xtask" } else { "gpu-course" }
 }

@@ -9,6 +9,7 @@ mod files;
 mod grading;
 mod help;
 mod home;
+mod launch;
 mod macro_args;
 mod marker;
 mod output;

@@ -7,7 +7,7 @@ use checker::{Course, Lesson};
 use plain_text::ShowPath;
 use serde::Deserialize;
 
-use crate::context::MARKER;
+use crate::launch::MARKER;
 use crate::report;
 
 /// What course.toml holds.

@@ -8,7 +8,7 @@ use checker::{Assessment, Course, Exercise, Status, Verdict};
 use gpu_shader::Wording;
 use plain_text::ShowPath;
 
-use crate::context::program;
+use crate::launch::program;
 
 /// The width to wrap at.
 pub(crate) fn width() -> usize {

@@ -14,7 +14,7 @@ const LAUNCHER: &str = "launcher.exe";
 
 /// A command that runs until it is stopped calls this first.
 pub(crate) fn allow_rebuilds() {
-    if cfg!(windows) && crate::context::checkout().is_some() {
+    if cfg!(windows) && crate::launch::checkout().is_some() {
         // If this fails, the command still works, and only a rebuild has to wait for its end.
         env::current_exe().and_then(|program| step_aside(&program)).ok();
     }

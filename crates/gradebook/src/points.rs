@@ -6,6 +6,8 @@ use std::ops::Add;
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
+use crate::error::refuse;
+
 /// A number of points, to two decimal places. A whole one is written with no fraction.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Points(u64);
@@ -95,4 +97,12 @@ impl<'de> Deserialize<'de> for Points {
         let expected = "expected points such as 10 or 2.5, with at most two decimal places";
         Self::exactly(f64::deserialize(from)?).ok_or_else(|| de::Error::custom(expected))
     }
+}
+
+/// Refuses a `value` of the assignment file that is no percentage.
+pub(crate) fn check_percentage(key: &str, value: f64) -> crate::Result<()> {
+    if !(0.0..=100.0).contains(&value) {
+        refuse!("{key} is {value}. Give a percentage, from 0 to 100.");
+    }
+    Ok(())
 }

@@ -13,7 +13,7 @@ use plain_text::ShowPath;
 use super::listing::Files;
 use super::record::fingerprint;
 use super::{Tree, listing};
-use crate::context::checkout;
+use crate::launch::checkout;
 
 static PACKED: OnceLock<&[u8]> = OnceLock::new();
 

@@ -18,8 +18,8 @@ use plain_text::ShowPath;
 
 use super::record::{self, Record, fingerprint};
 use super::{Tree, answer_for, is_handed_out};
-use crate::context::MARKER;
 use crate::files;
+use crate::launch::MARKER;
 
 /// All that an update will do. Making one changes nothing.
 #[derive(Default)]

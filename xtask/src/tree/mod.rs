@@ -20,8 +20,8 @@ use plain_text::ShowPath;
 use record::Record;
 use whole_file::is_litter;
 
-use crate::context::MARKER;
 use crate::files;
+use crate::launch::MARKER;
 use crate::marker::Marker;
 
 /// A course's own files.

@@ -9,7 +9,7 @@ use plain_text::ShowPath;
 
 use super::Tree;
 use super::listing::{self, Files, MOST_BYTES};
-use crate::context::MARKER;
+use crate::launch::MARKER;
 
 /// How many folders deep a course is looked for.
 const WRAPPERS: usize = 2;

@@ -6,6 +6,7 @@ use serde::Deserialize;
 
 use super::{Assignment, Item, Override, SetMark, Worth, late};
 use crate::error::refuse;
+use crate::points::check_percentage;
 use crate::{Error, Points, Result, Task};
 
 const NEWEST_FORMAT: u32 = 2;
@@ -177,8 +178,8 @@ impl File {
             case_credit: terms.case_credit.or(self.case_credit).unwrap_or(0),
             bonus: terms.bonus.unwrap_or(false),
         };
-        percentage("partial_credit", worth.partial_credit.into())?;
-        percentage("case_credit", worth.case_credit.into())?;
+        check_percentage("partial_credit", worth.partial_credit.into())?;
+        check_percentage("case_credit", worth.case_credit.into())?;
         if worth.points > MOST_POINTS.into() {
             refuse!("`{}` is worth {} points. The limit is {MOST_POINTS}.", task.id, worth.points);
         }
@@ -208,13 +209,6 @@ impl File {
         }
         Ok(())
     }
-}
-
-pub(super) fn percentage(key: &str, value: f64) -> Result<()> {
-    if !(0.0..=100.0).contains(&value) {
-        refuse!("{key} is {value}. Give a percentage, from 0 to 100.");
-    }
-    Ok(())
 }
 
 fn known(name: &str, tasks: &[Task]) -> Result<()> {

@@ -7,9 +7,9 @@ use std::fmt;
 
 use serde::Deserialize;
 
-use super::file::percentage;
 use crate::Result;
 use crate::error::refuse;
+use crate::points::check_percentage;
 use crate::text::count;
 
 const DAY: u64 = 86_400;
@@ -61,9 +61,9 @@ pub(crate) struct Ruling {
 
 impl Policy {
     pub(super) fn check(&self) -> Result<()> {
-        percentage("percent", self.percent)?;
-        percentage("percent_per_day", self.percent_per_day)?;
-        percentage("most_percent", self.most_percent.unwrap_or(0.0))?;
+        check_percentage("percent", self.percent)?;
+        check_percentage("percent_per_day", self.percent_per_day)?;
+        check_percentage("most_percent", self.most_percent.unwrap_or(0.0))?;
         if self.percent == 0.0 && self.percent_per_day == 0.0 {
             refuse!("[late] sets no penalty. Give `percent` or `percent_per_day`, or remove it.");
         }
