@@ -6,14 +6,14 @@ use std::{env, iter};
 
 use anyhow::{Context as _, Result, bail};
 use checker::answers::{self, Answer};
-use checker::{Course, Device, Exercise, Seed, Settings, host};
-use gpu_shader::{Compiler, Language};
+use checker::{Checker, Course, Device, Exercise, Seed, Settings, host};
+use gpu_shader::Language;
 use plain_text::ShowPath;
 
 pub use crate::launch::{MARKER, checkout, program};
 use crate::marker::Marker;
-use crate::report;
 use crate::tree::carried;
+use crate::{report, tools};
 
 /// The course in or above the current folder.
 pub struct Context {
@@ -96,8 +96,12 @@ impl Context {
                 "Building wgpu for host exercises. This takes a few minutes, once."
             );
         });
-        let compiler = Compiler::default().on_build(|line| anstream::eprintln!("{line}"));
-        Settings { device, seed, compiler, host: Arc::new(builder) }
+        Settings { device, seed, compiler: tools::shader_compiler(), host: Arc::new(builder) }
+    }
+
+    /// A checker that uses the simulator alone, and the cases that students know.
+    pub(crate) fn simulator(&self) -> Result<Checker> {
+        Ok(Checker::new(&self.course, self.settings(Device::Sim, Seed::Course(Seed::DEFAULT)))?)
     }
 
     /// Where `name` lies among the things that commands keep for the student. Git ignores them.

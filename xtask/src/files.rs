@@ -16,6 +16,11 @@ pub(crate) fn write(path: &Path, contents: impl AsRef<[u8]>) -> Result<()> {
     })
 }
 
+/// Whether a name ends in `.zip`, in either case.
+pub(crate) fn is_zip(path: &Path) -> bool {
+    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("zip"))
+}
+
 /// A path as one word of a shell command.
 pub(crate) fn quoted(path: &Path) -> String {
     let text = path.shown();

@@ -6,7 +6,7 @@ use anyhow::Result;
 use checker::text::{self, BAD, CAUTION, STRONG};
 use gradebook::report::{Conclusion, FEEDBACK_ZIP, Report};
 use gradebook::text::{count, some_of};
-use gradebook::{Assignment, Columns, Judged, Match, Out, Roster, Unsettled};
+use gradebook::{Assignment, Columns, Judged, Match, Out, Roster, Task, Unsettled};
 use plain_text::ShowPath;
 
 use crate::context::Context;
@@ -80,12 +80,14 @@ impl RosterArgs {
     }
 }
 
-/// Keeps the part of an assignment that the names of `--only` select. No name means all of it.
-pub(crate) fn narrow(
-    assignment: Assignment,
+/// Reads the part of an assignment that the names of `--only` select. No name means all of it.
+pub(crate) fn assignment(
     context: &Context,
+    course: &[Task],
+    file: Option<&Path>,
     only: &[String],
 ) -> Result<Assignment> {
+    let assignment = Assignment::read(file, course)?;
     let ids = context.select(only)?.into_iter().map(|exercise| exercise.id.to_owned());
     Ok(assignment.only(&ids.collect::<Vec<_>>())?)
 }

@@ -65,6 +65,11 @@ impl Marker {
         Ok(Self { unknown, ..marker })
     }
 
+    /// How far the course goes, in words.
+    pub(crate) fn extent(&self) -> String {
+        self.through.map_or("every lesson".into(), |last| format!("the lessons up to {last}"))
+    }
+
     pub(crate) fn leaves_out_some(&self) -> bool {
         !self.leave_out.is_empty()
     }

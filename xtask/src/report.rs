@@ -10,11 +10,15 @@ use plain_text::ShowPath;
 
 use crate::launch::program;
 
+/// The columns of the terminal that standard output goes to. Some terminals do not know their size.
+pub(crate) fn columns() -> Option<usize> {
+    let (columns, _) = std::io::stdout().is_terminal().then(crossterm::terminal::size)?.ok()?;
+    (columns > 0).then_some(columns.into())
+}
+
 /// The width to wrap at.
 pub(crate) fn width() -> usize {
-    let terminal = std::io::stdout().is_terminal().then(crossterm::terminal::size);
-    let columns = terminal.and_then(Result::ok).map(|(columns, _)| usize::from(columns));
-    columns.filter(|&columns| columns > 0).unwrap_or(text::WIDTH).min(text::WIDTH)
+    columns().unwrap_or(text::WIDTH).min(text::WIDTH)
 }
 
 /// Says on standard error what is amiss, when a command can still go on.

@@ -5,6 +5,7 @@ use std::ffi::OsString;
 use std::process::{Command, Stdio};
 
 use anyhow::{Context as _, Result, ensure};
+use gpu_shader::Compiler;
 use plain_text::ShowPath;
 
 /// The program that `variable` names, or else the one called `name`.
@@ -26,6 +27,11 @@ pub(crate) fn output(command: &mut Command) -> Result<String> {
     let errors = String::from_utf8_lossy(&output.stderr);
     ensure!(output.status.success(), "{name} failed: {}", errors.trim());
     Ok(String::from_utf8_lossy(&output.stdout).into())
+}
+
+/// The shader compiler, which says so on standard error when it has to build its helper.
+pub(crate) fn shader_compiler() -> Compiler {
+    Compiler::default().on_build(|line| anstream::eprintln!("{line}"))
 }
 
 /// The C++ compiler that cargo would build the glslang helper with.

@@ -10,7 +10,7 @@ use checker::text::STRONG;
 use checker::{Device, Seed};
 use gradebook::autograder::{Baselines, Bundle, classroom50, gradescope};
 use gradebook::text::{count, some_of};
-use gradebook::{Assignment, ChildJudge, Confinement, HostPolicy, Task};
+use gradebook::{ChildJudge, Confinement, HostPolicy, Task};
 use plain_text::ShowPath;
 
 use super::{dist, handout};
@@ -42,8 +42,8 @@ pub(crate) struct Args {
 
 pub(crate) fn run(args: Args) -> Result<Exit> {
     let context = Context::find()?;
-    let assignment = Assignment::read(args.assignment.as_deref(), &Task::all(&context.course))?;
-    let assignment = grading::narrow(assignment, &context, &args.only)?;
+    let tasks = Task::all(&context.course);
+    let assignment = grading::assignment(&context, &tasks, args.assignment.as_deref(), &args.only)?;
     handout::keep_outside(&context.course.root, &args.out)?;
     let hosts = assignment.items.iter().filter(|item| item.task.host);
     let hosts: Vec<&str> = hosts.map(|item| &*item.task.id).collect();

@@ -12,7 +12,7 @@ use std::process::Command;
 use anstream::eprintln;
 use anyhow::{Context as _, Result, anyhow, ensure};
 use checker::host::Libraries;
-use gpu_shader::{Compiler, HELPER_NAME};
+use gpu_shader::HELPER_NAME;
 use plain_text::ShowPath;
 
 use super::handout;
@@ -95,7 +95,7 @@ pub(super) fn link(workspace: &Path, course: &Tree, scratch: &Path, program: &Pa
 
 /// Copies the glslang helper into `folder`, or says why there is none.
 pub(super) fn add_helper(folder: &Path) -> Result<bool> {
-    let compiler = Compiler::default().on_build(|line| eprintln!("{line}"));
+    let compiler = tools::shader_compiler();
     if compiler.built_helper().is_ok_and(|it| it.is_none()) && tools::cpp_compiler().is_none() {
         report::warn(
             "the archive will read WGSL only: there is no C++ compiler to build the helper for \

@@ -4,7 +4,6 @@ use std::io::{self, IsTerminal};
 use std::num::NonZero;
 use std::path::PathBuf;
 use std::sync::{Mutex, PoisonError};
-use std::thread;
 use std::time::{Duration, Instant};
 
 use anstream::{eprint, eprintln};
@@ -12,16 +11,14 @@ use anyhow::{Result, ensure};
 use checker::own::Own;
 use checker::{Checker, Device, Seed, text};
 use gradebook::text::{count, some_of};
-use gradebook::{
-    Assignment, ChildJudge, Class, HostPolicy, Judged, Out, Progress, Run, Shard, Task,
-};
+use gradebook::{ChildJudge, Class, HostPolicy, Judged, Out, Progress, Run, Shard, Task};
 use plain_text::ShowPath;
 
 use crate::context::{Context, program};
 use crate::files::quoted;
 use crate::grading::{self, RosterArgs, say};
 use crate::output::println;
-use crate::{Exit, report};
+use crate::{Exit, cores, report};
 
 /// Grade a class, and write marks, feedback and a page on how it went
 #[derive(clap::Args)]
@@ -71,8 +68,8 @@ pub(crate) struct Args {
 pub(crate) fn run(args: Args) -> Result<Exit> {
     let context = Context::find()?;
     let course = Task::all(&context.course);
-    let assignment = Assignment::read(args.assignment.as_deref(), &course)?;
-    let assignment = grading::narrow(assignment, &context, &args.only)?;
+    let assignment =
+        grading::assignment(&context, &course, args.assignment.as_deref(), &args.only)?;
     // All of the instructor's input is read before the long part.
     let mut gradebook = args.roster.read(&assignment)?;
     let roster = gradebook.as_mut().and_then(|read| read.as_mut().ok());
@@ -112,7 +109,7 @@ pub(crate) fn run(args: Args) -> Result<Exit> {
         seed,
         device: args.device.name(),
         shard: args.shard.unwrap_or(Shard::WHOLE),
-        jobs: args.jobs.or(thread::available_parallelism().ok()).map_or(1, usize::from),
+        jobs: args.jobs.map_or(cores::count(), usize::from),
     };
     let meter = Meter::start();
     let end = run.judge(&out, &|progress| meter.show(progress));

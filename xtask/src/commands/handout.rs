@@ -10,7 +10,7 @@ use plain_text::ShowPath;
 use crate::context::{Context, program};
 use crate::output::println;
 use crate::tree::{Tree, listing};
-use crate::{Exit, report};
+use crate::{Exit, files, report};
 
 /// Write a copy of the course for students, without the solutions or your own answers
 #[derive(clap::Args)]
@@ -29,15 +29,12 @@ pub(crate) fn run(Args { dir, through }: Args) -> Result<Exit> {
     let context = Context::find()?;
     let handout = tree(&context, through.as_deref())?;
     let marker = handout.marker()?;
-    let mut shown = match marker.through {
-        Some(last) => format!("the lessons up to {last}"),
-        None => "every lesson".into(),
-    };
+    let mut shown = marker.extent();
     if marker.leaves_out_some() {
         shown += ", apart from what course.toml leaves out";
     }
     keep_outside(&context.course.root, &dir)?;
-    if dir.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("zip")) {
+    if files::is_zip(&dir) {
         ensure!(!dir.exists(), "{} is there already; remove it, or name another", dir.shown());
         let top = dir.file_stem().unwrap_or_default().shown();
         let inside = |(path, bytes)| (format!("{top}/{path}"), bytes);

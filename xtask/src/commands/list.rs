@@ -4,7 +4,7 @@ use std::path::Path;
 
 use anyhow::Result;
 use checker::text::{self, STRONG};
-use checker::{Assessment, Checker, Device, Exercise, Seed};
+use checker::{Assessment, Exercise};
 use plain_text::ShowPath;
 
 use super::check::check_all;
@@ -26,7 +26,7 @@ pub(crate) struct Args {
 pub(crate) fn run(Args { scope }: Args) -> Result<Exit> {
     let context = Context::find()?;
     let course = &context.course;
-    let checker = Checker::new(course, context.settings(Device::Sim, Seed::Course(Seed::DEFAULT)))?;
+    let checker = context.simulator()?;
     let exercises = scope.select(&context, &[])?;
     let work: Vec<_> = exercises.into_iter().map(|each| (each, context.answer(each))).collect();
     let mut previous = None;

@@ -29,8 +29,7 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn run(args: Args) -> Result<Exit> {
-    let is_zip =
-        args.out.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("zip"));
+    let is_zip = files::is_zip(&args.out);
     ensure!(is_zip, "{} does not end in .zip; give --out a name that does", args.out.shown());
     let context = Context::find()?;
     let course = &context.course;

@@ -1,18 +1,17 @@
 //! `solution`: the course's answer beside the student's.
 
-use std::io::IsTerminal;
 use std::path::Path;
 
 use anyhow::Result;
 use checker::text::{self, STRONG};
-use checker::{Checker, Device, Seed, Status, answers};
+use checker::{Status, answers};
 use gpu_shader::Language;
 use plain_text::ShowPath;
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
-use crate::Exit;
 use crate::context::{Context, program};
 use crate::output::println;
+use crate::{Exit, report};
 
 /// Show the solution beside your answer, after your answer passes
 #[derive(clap::Args)]
@@ -39,7 +38,7 @@ pub(crate) fn run(args: Args) -> Result<Exit> {
         println!("If you are stuck, `{program} hint {id}` gives most of the answer.");
         return Ok(Exit::Failed);
     }
-    let checker = Checker::new(course, context.settings(Device::Sim, Seed::Course(Seed::DEFAULT)))?;
+    let checker = context.simulator()?;
     if !args.show && checker.check(exercise, &answer).status != Status::Pass {
         println!(
             "Your answer to {id} does not pass yet. `{program} hint {id}` may be all you need."
@@ -47,9 +46,7 @@ pub(crate) fn run(args: Args) -> Result<Exit> {
         println!("To see the solution anyway: {program} solution {id} --show");
         return Ok(Exit::Failed);
     }
-    let terminal = std::io::stdout().is_terminal().then(crossterm::terminal::size);
-    let width = terminal.and_then(Result::ok).map_or(160, |(columns, _)| columns.into());
-    side_by_side(&answer, &solution, width)?;
+    side_by_side(&answer, &solution, report::columns().unwrap_or(160))?;
     Ok(Exit::Success)
 }
 

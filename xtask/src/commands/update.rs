@@ -52,7 +52,7 @@ pub(crate) fn run(args: Args) -> Result<Exit> {
     }
 
     describe(&plan, &aside);
-    let shown = through.map_or("every lesson".into(), |last| format!("the lessons up to {last}"));
+    let shown = marker.extent();
     let count = plan.course_files();
     match (args.dry_run, count) {
         (true, _) => println!("Nothing was changed. Course files that would change: {count}."),

@@ -10,7 +10,7 @@ use anyhow::{Result, bail, ensure};
 use bench::report::{Reason, Report, Sweep};
 use bench::roofline::Roofline;
 use bench::{Bench, Field, Progress, Settings, plot, pytorch, units};
-use checker::{Checker, Device, Exercise, Seed, answers, text, wire};
+use checker::{Checker, Device, Exercise, answers, text, wire};
 use gpu_core::Limits;
 use plain_text::ShowPath;
 
@@ -76,8 +76,7 @@ pub(crate) fn run(args: Args) -> Result<Exit> {
     let mut bench = args.open(&mut report)?;
     let mut roofline = bench.as_mut().map(Bench::roofline).transpose()?;
     args.show(table::heading(&report, roofline.as_ref(), report::width()));
-    let settings = context.settings(Device::Sim, Seed::Course(Seed::DEFAULT));
-    let checker = Checker::new(&context.course, settings)?;
+    let checker = context.simulator()?;
     let (mut challenges, mut exit) = (Vec::new(), Exit::Success);
     for (done, exercise) in exercises.iter().enumerate() {
         let Some(field) = args.field(&context, &checker, exercise) else { continue };

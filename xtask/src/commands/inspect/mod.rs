@@ -5,15 +5,14 @@ mod wire;
 
 use std::path::PathBuf;
 
-use anstream::eprintln;
 use anyhow::Result;
 use checker::{Diagnosis, Finding};
-use gpu_shader::{Compiler, Overrides, Source};
+use gpu_shader::{Overrides, Source};
 use runner::Advice;
 
 use crate::macro_args::MacroArgs;
 use crate::output::{print, println};
-use crate::{Exit, report};
+use crate::{Exit, report, tools};
 
 /// Show a shader's kernels, bindings and memory layouts, and whether it can run
 #[derive(clap::Args)]
@@ -31,7 +30,7 @@ pub(crate) struct Args {
 pub(crate) fn run(args: Args) -> Result<Exit> {
     // A host must choose an override that has no default, and any value shows whether it can run.
     let overrides = Overrides { fallback: Some(1.0), ..Overrides::default() };
-    let compiler = Compiler::default().on_build(|line| eprintln!("{line}")).overrides(overrides);
+    let compiler = tools::shader_compiler().overrides(overrides);
     let compiler = args.macros.extras().compiler(compiler, &args.file)?;
     let source = Source::read(&args.file).map_err(|error| Box::new(Finding::from(error)));
     let compiled = source.and_then(|source| runner::compile(&compiler, &source, Advice::Flags));

@@ -10,7 +10,6 @@ use anyhow::{Context as _, Result, bail, ensure};
 use checker::{Code, Device, Finding, Status};
 use gpu_probe::debug::Report;
 use gpu_probe::debug::wire::Keys;
-use gpu_shader::Compiler;
 use plain_text::ShowPath;
 use runner::{Assignment, Examination, Extras, Outcome, Refusal, Request, Results, Workload};
 use serde::Serialize;
@@ -18,7 +17,7 @@ use serde::Serialize;
 use crate::debug_args::{self, DebugArgs};
 use crate::macro_args::MacroArgs;
 use crate::output::print;
-use crate::{Exit, files, pictures, report};
+use crate::{Exit, files, pictures, report, tools};
 
 /// Run any compute shader on the simulator and your GPU, and show its results and mistakes
 #[derive(clap::Args)]
@@ -157,7 +156,7 @@ impl ResultArgs {
 
 pub(crate) fn run(args: Args) -> Result<Exit> {
     let (request, extras) = (args.inputs.request()?, args.results.add_to(args.macros.extras()));
-    let compiler = Compiler::default().on_build(|line| eprintln!("{line}"));
+    let compiler = tools::shader_compiler();
     if args.print_job {
         ensure!(!runner::is_job_file(&request.file), "--print-job needs a shader, not a job file");
         return match runner::starter(&request.file, &extras, compiler) {

@@ -4,8 +4,6 @@
 //! few milliseconds. Reading works alike for editors that save by rename, on network drives, and
 //! across a container's or WSL's edge, where notifications do not arrive.
 
-use std::fs::File;
-use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
@@ -44,11 +42,6 @@ impl Saves {
 
 fn stamp(path: &Path) -> Stamp {
     let about = path.metadata().ok()?;
-    let read = || {
-        let mut bytes = Vec::new();
-        let most = gpu_shader::limits::SOURCE_BYTES as u64;
-        File::open(path).ok()?.take(most).read_to_end(&mut bytes).ok().map(|_| bytes)
-    };
-    // Opening a pipe would wait for ever.
-    Some((about.is_file().then(read).flatten(), about.modified().ok()))
+    let bytes = whole_file::read(path, gpu_shader::limits::SOURCE_BYTES as u64).ok();
+    Some((bytes, about.modified().ok()))
 }
