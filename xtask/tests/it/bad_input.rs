@@ -8,7 +8,7 @@ use checker::{Checker, Code, Settings, Status, Verdict, host};
 use expect_test::expect_file;
 
 use crate::check::first_part;
-use crate::support::{CHECKER, COURSE, Fresh, exercise, explain, root, solution};
+use crate::support::{CHECKER, COURSE, Fresh, exercise, explain, root, solution, squeezed};
 
 fn check_with(checker: &Checker, id: &str, contents: impl AsRef<[u8]>) -> Verdict {
     let folder = tempfile::Builder::new().prefix("mes réponses 答案 ").tempdir().unwrap();
@@ -187,7 +187,7 @@ fn habits_from_other_languages_get_help_that_fits() {
     ];
     for (id, from, to, help) in slips {
         let said = explain(&check_with(&CHECKER, id, solved(id).replace(from, to)));
-        assert!(said.split_whitespace().collect::<Vec<_>>().join(" ").contains(help), "{said}");
+        assert!(squeezed(&said).contains(help), "{said}");
     }
 }
 

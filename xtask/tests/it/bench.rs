@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use crate::support::{Fresh, Ran};
+use crate::support::{Fresh, Ran, squeezed};
 
 /// Each kernel of the first exercise, as its name and the reason why it stopped.
 fn kernels(report: &Value) -> Vec<String> {
@@ -32,7 +32,7 @@ fn with_no_gpu_it_says_so_and_counts() {
     let row = ran.stdout.lines().find(|line| line.trim().starts_with("invocations")).unwrap();
     assert_eq!(row.split_whitespace().collect::<Vec<_>>(), ["invocations", "16,384", "4,096"]);
     // For each element, a multiply-add and a float, which the tuned kernel loads in fours.
-    let table = ran.stdout.split_whitespace().collect::<Vec<_>>().join(" ");
+    let table = squeezed(&ran.stdout);
     assert!(table.contains("storage loads 16,384 4,096"), "{}", ran.stdout);
     assert!(table.contains("floating-point operations 32,768 32,768"), "{}", ran.stdout);
     let saved = serde_json::from_str(&course.read(".gpu-course/bench/results.json")).unwrap();

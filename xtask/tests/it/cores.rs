@@ -8,7 +8,7 @@ use gpu_shader::Compiler;
 use runner::{Extras, Request, Workload};
 
 use crate::run::Desk;
-use crate::support::{CHECKER, COURSE, checker, exercise, files_in, solution};
+use crate::support::{CHECKER, checker, exercise, solution, wrong_shaders};
 
 /// It starts the last task first, and counts the tasks.
 struct Threads {
@@ -100,11 +100,7 @@ fn check_gives_the_same_verdicts_as_on_one_core() {
     let cores = threads(3);
     let shared = checker(Device::Sim, Seed::DEFAULT).with_cores(cores);
     for exercise in ["count", "append", "ballot-compact"].map(exercise) {
-        let mut files = files_in(&COURSE.solutions().join(exercise.lesson).join("wrong"));
-        files.retain(|file| {
-            let name = file.file_name().unwrap().to_str().unwrap();
-            name.starts_with(&format!("{}.", exercise.id)) && name.ends_with(".wgsl")
-        });
+        let files = wrong_shaders(exercise, true);
         assert!(files.len() >= 5);
         for file in files.into_iter().chain([solution(exercise)]) {
             let [alone, together] = [&*CHECKER, &shared].map(|checker| {

@@ -2,13 +2,13 @@
 
 use std::process::Command;
 
-use crate::support::{Fresh, Ran};
+use crate::support::{Fresh, Ran, squeezed};
 
 /// What `doctor` prints, as one line.
 fn doctor(command: &mut Command) -> String {
     let ran = Ran::of(command.arg("doctor"));
     assert!(ran.code == 0, "{}", ran.text());
-    ran.stdout.split_whitespace().collect::<Vec<_>>().join(" ")
+    squeezed(&ran.stdout)
 }
 
 #[track_caller]

@@ -6,7 +6,7 @@ use checker::{Exercise, Finding, Kind};
 use gpu_shader::{Language, Wording};
 use xtask::LAST_IN_EVERY_LANGUAGE;
 
-use crate::support::{CHECKER, COURSE, Fresh, files_in, root};
+use crate::support::{CHECKER, COURSE, Fresh, files_in, root, squeezed};
 
 const ENGINES: [Language; 2] = [Language::Glsl, Language::Hlsl];
 
@@ -53,10 +53,6 @@ pub fn assert_no_wgsl(finding: &Finding, language: Language) {
 fn kernels() -> impl Iterator<Item = &'static Exercise> {
     let lessons = COURSE.lessons.iter().filter(|lesson| lesson.number() <= LAST_IN_EVERY_LANGUAGE);
     lessons.flat_map(|lesson| &lesson.exercises).filter(|each| each.kind() == Kind::Kernel)
-}
-
-fn squeezed(text: &str) -> String {
-    text.split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
 #[test]

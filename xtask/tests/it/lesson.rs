@@ -15,7 +15,7 @@ use gpu_shader::{Language, Source};
 use xtask::LAST_IN_EVERY_LANGUAGE;
 
 use crate::languages::assert_no_wgsl;
-use crate::support::{CHECKER, COURSE, checker, explain, files_in, root, solution};
+use crate::support::{CHECKER, COURSE, checker, explain, files_in, files_of, root, solution};
 use crate::{page, task_limits};
 
 macro_rules! each_lesson {
@@ -53,11 +53,10 @@ static DRIVER: LazyLock<Checker> = LazyLock::new(|| checker(Device::Gpu, Seed::D
 
 /// An exercise's files in one folder of the checkout, in WGSL and Rust or else in GLSL and HLSL.
 fn files(exercise: &Exercise, top: &str, folder: &str, engines: bool) -> Vec<PathBuf> {
-    let mut files = files_in(&root().join(top).join(exercise.lesson).join(folder));
+    let mut files = files_of(exercise, &root().join(top).join(exercise.lesson).join(folder));
     files.retain(|file| {
-        let name = file.file_name().unwrap().to_string_lossy();
         let engine = Language::from_path(file).is_some_and(|language| language != Language::Wgsl);
-        name.split('.').next() == Some(exercise.id) && engine == engines
+        engine == engines
     });
     files
 }

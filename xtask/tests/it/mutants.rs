@@ -3,9 +3,7 @@
 use checker::mutants::all;
 use gpu_shader::Language;
 
-fn squeeze(text: &str) -> String {
-    text.split_whitespace().collect::<Vec<_>>().join(" ")
-}
+use crate::support::squeezed;
 
 #[test]
 fn each_kind_of_mutant_is_made() {
@@ -17,7 +15,7 @@ fn each_kind_of_mutant_is_made() {
         }\n";
     let made: Vec<_> = all(code, Language::Wgsl)
         .iter()
-        .map(|m| format!("{}\n  {}\n", m.name, squeeze(&m.text)))
+        .map(|m| format!("{}\n  {}\n", m.name, squeezed(&m.text)))
         .collect();
     expect_test::expect![[r#"
         no guard `x >= w`

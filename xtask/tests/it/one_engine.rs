@@ -5,7 +5,7 @@ use gpu_shader::{Compiler, Language, Source};
 use serde_json::Value;
 
 use crate::run::Desk;
-use crate::support::{CHECKER, COURSE, files_in};
+use crate::support::{CHECKER, COURSE, wrong_shaders};
 
 /// What the simulator found: the code and lines of each finding, and the conditions that gave it.
 fn found(diagnoses: &[Diagnosis]) -> Vec<String> {
@@ -68,12 +68,8 @@ fn assert_agreement(exercise: &Exercise, source: &Source) -> bool {
 fn assert_wrong_kernels_agree(is_wgsl: bool, at_least: usize) {
     let mut compared = 0;
     for exercise in COURSE.exercises().filter(|exercise| exercise.kind() == Kind::Kernel) {
-        for file in files_in(&COURSE.solutions().join(exercise.lesson).join("wrong")) {
-            let is_own = file.file_name().unwrap().to_str().unwrap().split('.').next();
-            let language = Language::from_path(&file).filter(|_| is_own == Some(exercise.id));
-            if language.is_some_and(|language| (language == Language::Wgsl) == is_wgsl) {
-                compared += usize::from(assert_agreement(exercise, &Source::read(&file).unwrap()));
-            }
+        for file in wrong_shaders(exercise, is_wgsl) {
+            compared += usize::from(assert_agreement(exercise, &Source::read(&file).unwrap()));
         }
     }
     assert!(compared >= at_least, "only {compared} kernels ran");

@@ -8,6 +8,7 @@ use std::sync::{Arc, LazyLock};
 use std::time::Duration;
 
 use checker::{Checker, Course, Device, Exercise, Seed, Settings, Verdict, host, text};
+use gpu_shader::Language;
 
 /// The checkout.
 pub fn root() -> &'static Path {
@@ -38,7 +39,7 @@ pub fn exercise(id: &str) -> &'static Exercise {
 
 /// The solution in WGSL or Rust.
 pub fn solution(exercise: &Exercise) -> PathBuf {
-    let languages = [gpu_shader::Language::Wgsl];
+    let languages = [Language::Wgsl];
     checker::answers::find(&COURSE, &COURSE.solutions(), exercise, &languages).path
 }
 
@@ -56,6 +57,28 @@ pub fn files_in(folder: &Path) -> Vec<PathBuf> {
     let mut files: Vec<_> = entries.filter(|path| path.is_file() && !is_litter(path)).collect();
     files.sort();
     files
+}
+
+/// An exercise's files in a folder, sorted.
+pub fn files_of(exercise: &Exercise, folder: &Path) -> Vec<PathBuf> {
+    let start = format!("{}.", exercise.id);
+    let mut files = files_in(folder);
+    files.retain(|file| file.file_name().unwrap().to_string_lossy().starts_with(&start));
+    files
+}
+
+/// An exercise's wrong shaders, in WGSL or else in GLSL and HLSL.
+pub fn wrong_shaders(exercise: &Exercise, is_wgsl: bool) -> Vec<PathBuf> {
+    let mut files = files_of(exercise, &COURSE.solutions().join(exercise.lesson).join("wrong"));
+    files.retain(|file| {
+        Language::from_path(file).is_some_and(|language| (language == Language::Wgsl) == is_wgsl)
+    });
+    files
+}
+
+/// The words of `text`, with one space between them.
+pub fn squeezed(text: &str) -> String {
+    text.split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
 pub fn copy_folder(from: &Path, to: &Path) {

@@ -8,11 +8,14 @@ use std::sync::Arc;
 
 use checker::{Case, Counter, Exercise, Measure};
 
+use crate::support::squeezed;
+use crate::worked_values::find_param;
+
 /// The section of `page` about one task, on one line.
 fn section(page: &str, id: &str) -> String {
     let rest = page.split(&format!("## Task: `{id}`")).nth(1).unwrap_or_default();
     let text = rest.split("\n## ").next().unwrap_or_default();
-    text.split_whitespace().collect::<Vec<_>>().join(" ")
+    squeezed(text)
 }
 
 /// Each number that `text` gives for a measure, and whether it is for each element.
@@ -31,8 +34,7 @@ pub fn disagreements(page: &str, exercise: &Exercise, cases: &[Arc<Case>]) -> Ve
     for &measure in Measure::ALL {
         let budget = |case: &Arc<Case>| {
             let budgets = case.budgets.iter().filter(|budget| budget.measure() == measure);
-            let n = case.params.iter().find(|(name, _)| *name == "n");
-            let n = n.and_then(|(_, data)| data.numbers(0).next());
+            let n = find_param(case, "n");
             Some((budgets.map(|budget| budget.limit()).min()? as f64, n))
         };
         let budgets: Vec<_> = cases.iter().filter_map(budget).collect();

@@ -3,12 +3,11 @@
 use checker::{Case, Counter, Kind, Measure, Method};
 
 use crate::support::{CHECKER, COURSE};
+use crate::worked_values::{find_param, param};
 
 /// The words for a budget that is not stated as a plain formula, and the limit that they give.
 fn formula(id: &str, measure: Measure, case: &Case) -> Option<(&'static str, u32)> {
-    let param = |name: &str| -> u32 {
-        case.params.iter().find(|(own, _)| *own == name).unwrap().1.items()[0]
-    };
+    let param = |name: &str| param(case, name) as u32;
     let Measure::Counter(counter) = measure else { return None };
     Some(match (id, counter) {
         ("circles", _) => ("100 * (n + 1) storage accesses", 100 * (param("n") + 1)),
@@ -37,10 +36,7 @@ fn formula(id: &str, measure: Measure, case: &Case) -> Option<(&'static str, u32
 
 /// The value for `case` of each number or formula of its parameters that follows `at most`.
 fn stated_limits(task: &str, case: &Case) -> Vec<u64> {
-    let param = |name: &str| {
-        let (_, value) = case.params.iter().find(|(own, _)| *own == name)?;
-        value.numbers(0).next().map(gpu_probe::formula::Number::whole)
-    };
+    let param = |name: &str| find_param(case, name).map(gpu_probe::formula::Number::whole);
     let longest_formula = |rest: &str| {
         let mut ends = rest.rmatch_indices(' ').map(|(end, _)| end);
         ends.find_map(|end| gpu_probe::formula::count(&rest[..end], param).ok())

@@ -11,7 +11,7 @@ use pty_process::blocking::{self, Pty};
 use rustix::termios::{LocalModes, tcgetattr};
 
 use crate::check::first_part;
-use crate::support::Fresh;
+use crate::support::{Fresh, squeezed};
 
 const MULTIPLY: &str = "exercises/01-multiply/multiply.wgsl";
 
@@ -58,7 +58,6 @@ impl Watcher {
 
     #[track_caller]
     fn sees(&self, text: &str) {
-        let squeezed = |text: &str| text.split_whitespace().collect::<Vec<_>>().join(" ");
         self.until(|screen| squeezed(&screen.contents()).contains(text));
     }
 

@@ -6,21 +6,12 @@ use crate::figures::assert_drawn;
 use crate::figures::layout::flow;
 use crate::figures::trace::{Access, Setup};
 use crate::support::{CHECKER, exercise};
-use crate::worked_values::{first_trial, output, trials};
+use crate::worked_values::{first_trial, output, size_param, trials, wanted};
 
 /// Whether `got` rounds to the three decimals that a page shows.
 pub fn assert_rounds_to(got: &[f32], shown: &[f32]) {
     let is_close = got.iter().zip(shown).all(|(got, shown)| (got - shown).abs() <= 0.0005);
     assert!(is_close && got.len() == shown.len(), "{got:?} is not {shown:?}");
-}
-
-/// What a resource must hold at the end: an input's own values, or the CPU's result.
-pub fn wanted<T: checker::Item>(case: &Case, name: &str) -> Vec<T> {
-    case.slots[case.index_of(name).unwrap()].wanted().unwrap().items()
-}
-
-pub fn param(case: &Case, name: &str) -> usize {
-    case.params.iter().find(|(own, _)| *own == name).unwrap().1.items::<u32>()[0] as usize
 }
 
 /// The values that a trace wrote to `array`, in order.
@@ -72,7 +63,8 @@ fn the_online_sums_on_the_page() {
 
 /// A probability is 1 / Σ exp(other - own), which needs no maximum.
 fn assert_is_softmax(case: &Case) {
-    let (x, y, cols) = (wanted::<f32>(case, "x"), wanted::<f32>(case, "y"), param(case, "cols"));
+    let (x, y, cols) =
+        (wanted::<f32>(case, "x"), wanted::<f32>(case, "y"), size_param(case, "cols"));
     for (row, length) in wanted::<u32>(case, "lengths").into_iter().enumerate() {
         let (x, y) = (&x[row * cols..][..length as usize], &y[row * cols..][..cols]);
         for col in (0..x.len()).step_by(1 + x.len() / 16) {
@@ -93,7 +85,7 @@ fn the_reference_agrees_with_another_formula() {
     CHECKER.cases(online).iter().for_each(|case| assert_is_softmax(case));
     for (elements, shape) in [(1001, [1, 1001]), (13_000, [3, 4096])] {
         let case = online.sized.unwrap()(&mut Rng::new(1), elements).case;
-        assert_eq!([param(&case, "rows"), param(&case, "cols")], shape);
+        assert_eq!([size_param(&case, "rows"), size_param(&case, "cols")], shape);
         assert_eq!(wanted::<u32>(&case, "lengths"), vec![shape[1] as u32; shape[0]]);
         assert_is_softmax(&case);
     }
@@ -106,7 +98,7 @@ fn the_solutions_read_each_logit_three_times_and_twice() {
             let lengths = wanted::<u32>(&trial.case, "lengths");
             let reads: u32 = lengths.iter().map(|length| passes * length + 256).sum();
             assert_eq!(trial.cost(Counter::StorageReads), u64::from(reads));
-            assert!(param(&trial.case, "cols") > 1024 || trial.cost(Counter::Steps) < 500);
+            assert!(size_param(&trial.case, "cols") > 1024 || trial.cost(Counter::Steps) < 500);
         }
     }
 }

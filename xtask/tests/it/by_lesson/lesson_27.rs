@@ -9,23 +9,9 @@ use crate::figures::assert_drawn;
 use crate::figures::svg::Svg;
 use crate::figures::trace::{Access, Setup};
 use crate::support::{CHECKER, checker, exercise};
-use crate::worked_values::{first_trial, output};
+use crate::worked_values::{first_trial, largest_difference, output, param, wanted_floats};
 
 /// An input of a case, or the CPU's result for an output.
-fn numbers(case: &Case, name: &str) -> Vec<f64> {
-    let slot = &case.slots[case.index_of(name).unwrap()];
-    slot.wanted().unwrap().items::<f32>().into_iter().map(f64::from).collect()
-}
-
-fn param(case: &Case, name: &str) -> f64 {
-    let (_, value) = case.params.iter().find(|(own, _)| *own == name).unwrap();
-    value.numbers(0).next().unwrap()
-}
-
-fn largest_difference(a: &[f64], b: &[f64]) -> f64 {
-    assert_eq!(a.len(), b.len());
-    a.iter().zip(b).map(|(a, b)| (a - b).abs()).max_by(f64::total_cmp).unwrap()
-}
 
 #[track_caller]
 fn assert_near(got: &[f64], want: &[f64], tolerance: f64) {
@@ -64,8 +50,8 @@ fn forward(case: &Case, [x, weight, bias]: [&[f64]; 3], statistics: Statistics) 
 
 /// How far from the reference a `layer-norm` with these statistics would be.
 fn error_with(case: &Case, statistics: Statistics) -> f64 {
-    let [x, weight, bias] = ["x", "weight", "bias"].map(|name| numbers(case, name));
-    largest_difference(&forward(case, [&x, &weight, &bias], statistics), &numbers(case, "y"))
+    let [x, weight, bias] = ["x", "weight", "bias"].map(|name| wanted_floats(case, name));
+    largest_difference(&forward(case, [&x, &weight, &bias], statistics), &wanted_floats(case, "y"))
 }
 
 /// The right statistics, but for a mean that is 8 ULP too far from 0.
@@ -78,7 +64,7 @@ fn rough(row: &[f64]) -> (f64, f64) {
 
 #[test]
 fn layer_norm_gives_the_values_on_the_page() {
-    let y = numbers(&CHECKER.cases(exercise("layer-norm"))[0], "y");
+    let y = wanted_floats(&CHECKER.cases(exercise("layer-norm"))[0], "y");
     assert_near(&y, &[-3.0, -1.0, 1.0, 3.0, 4.0, 3.0, -3.0, 1.5, -1.0, 1.0], 1e-5);
     assert_eq!(first_trial("layer-norm").cost(Counter::StorageReads), 5 * 10);
     assert_eq!([9999.0_f32, 10_001.0].map(|x| x * x), [99_980_000.0, 100_020_000.0]);
@@ -108,7 +94,7 @@ fn a_rounded_mean_passes_and_the_mean_of_squares_fails_clearly() {
             large_means += 1;
             assert!(error_with(&case, mean_of_squares) > 3e-3, "{}", case.describe());
             // Every partial sum is a number of quarters that an f32 holds exactly.
-            for row in numbers(&case, "x").chunks(param(&case, "cols") as usize) {
+            for row in wanted_floats(&case, "x").chunks(param(&case, "cols") as usize) {
                 assert!(row.iter().all(|x| (4.0 * x).fract() == 0.0));
                 assert!(row.iter().map(|x| 4.0 * x.abs()).sum::<f64>() <= f64::from(1 << 24));
             }
@@ -126,10 +112,10 @@ fn loss(case: &Case, inputs: [&[f64]; 3], dy: &[f64], statistics: Statistics) ->
 fn the_backward_reference_agrees_with_finite_differences() {
     const NUDGE: f64 = 1.0 / 1_048_576.0;
     for case in CHECKER.cases(exercise("layer-norm-backward")) {
-        let [x, weight, dy] = ["x", "weight", "dy"].map(|name| numbers(&case, name));
+        let [x, weight, dy] = ["x", "weight", "dy"].map(|name| wanted_floats(&case, name));
         let inputs = [x, weight.clone(), vec![0.0; weight.len()]];
         for (input, name) in ["dx", "dweight", "dbias"].into_iter().enumerate() {
-            let gradient = numbers(&case, name);
+            let gradient = wanted_floats(&case, name);
             // Every element of a small case, and about 20 of a large one.
             for index in (0..gradient.len()).rev().step_by(gradient.len().div_ceil(20)) {
                 let nudged = |by: f64| {
@@ -148,22 +134,26 @@ fn the_backward_reference_agrees_with_finite_differences() {
 #[test]
 fn a_rounded_mean_also_passes_in_the_backward_pass() {
     for case in cases_of_20_seeds("layer-norm-backward") {
-        let [x, dy] = ["x", "dy"].map(|name| numbers(&case, name));
+        let [x, dy] = ["x", "dy"].map(|name| wanted_floats(&case, name));
         let cols = param(&case, "cols") as usize;
         let xhat = forward(&case, [&x, &vec![1.0; cols], &vec![0.0; cols]], rough);
         let column = |col| (col..x.len()).step_by(cols).map(|i| dy[i] * xhat[i]).sum();
-        assert_near(&(0..cols).map(column).collect::<Vec<_>>(), &numbers(&case, "dweight"), 7e-5);
+        assert_near(
+            &(0..cols).map(column).collect::<Vec<_>>(),
+            &wanted_floats(&case, "dweight"),
+            7e-5,
+        );
     }
 }
 
 #[test]
 fn the_gradients_are_those_on_the_page() {
     let case = &CHECKER.cases(exercise("layer-norm-backward"))[0];
-    assert_near(&numbers(case, "dx")[..5], &[0.75, 1.25, -1.0, -3.25, 2.25], 1e-5);
-    assert_near(&numbers(case, "dweight"), &[1.5, -2.5, 1.0, -0.5, 6.0], 1e-5);
-    assert_near(&numbers(case, "dbias"), &[3.0, 3.0, 2.0, -1.0, 3.0], 0.0);
+    assert_near(&wanted_floats(case, "dx")[..5], &[0.75, 1.25, -1.0, -3.25, 2.25], 1e-5);
+    assert_near(&wanted_floats(case, "dweight"), &[1.5, -2.5, 1.0, -0.5, 6.0], 1e-5);
+    assert_near(&wanted_floats(case, "dbias"), &[3.0, 3.0, 2.0, -1.0, 3.0], 0.0);
 
-    let [x, weight, dy] = ["x", "weight", "dy"].map(|name| numbers(case, name));
+    let [x, weight, dy] = ["x", "weight", "dy"].map(|name| wanted_floats(case, name));
     let with_first = |first: f64| {
         let x = [&[first], &x[1..]].concat();
         loss(case, [&x, &weight, &[0.0; 5]], &dy, welford)
@@ -184,10 +174,10 @@ fn the_gelu_reference_agrees_with_the_formula_on_the_page() {
     let sized = exercise("fused-gelu").sized.unwrap()(&mut Rng::new(1), 1024).case;
     assert_eq!([param(&sized, "rows"), param(&sized, "cols")], [1.0, 1024.0]);
     for case in CHECKER.cases(exercise("fused-gelu")).iter().chain([&Arc::new(sized)]) {
-        let [x, bias, residual] = ["x", "bias", "residual"].map(|name| numbers(case, name));
+        let [x, bias, residual] = ["x", "bias", "residual"].map(|name| wanted_floats(case, name));
         let v: Vec<_> = (0..x.len()).map(|i| x[i] + bias[i % bias.len()]).collect();
         let y: Vec<_> = v.iter().zip(residual).map(|(&v, residual)| gelu(v) + residual).collect();
-        assert_near(&numbers(case, "y"), &y, 1e-6);
+        assert_near(&wanted_floats(case, "y"), &y, 1e-6);
         // WGSL lets `tanh` be 0.00001 off.
         assert!(v.iter().all(|v| 0.5 * v.abs() * 1e-5 < 7.1e-5));
     }

@@ -2,12 +2,11 @@
 
 use checker::{Case, Counter, Half, Rng};
 
-use super::lesson_26::{param, wanted};
 use crate::figures::svg::{Svg, colour};
 use crate::figures::trace::Setup;
 use crate::figures::{assert_drawn, keep};
 use crate::support::{CHECKER, exercise};
-use crate::worked_values::{first_trial, output, trials};
+use crate::worked_values::{first_trial, output, size_param, trials, wanted, wanted_floats};
 
 const WORD: u32 = 0x6403_8132;
 
@@ -100,14 +99,10 @@ fn halves(case: &Case, name: &str) -> Vec<f64> {
     wanted(case, name).into_iter().map(value).collect()
 }
 
-fn floats(case: &Case, name: &str) -> Vec<f64> {
-    wanted::<f32>(case, name).into_iter().map(f64::from).collect()
-}
-
 /// Holds `result` to the product, and each sum to the tolerance in any order of addition.
 fn assert_is_product(case: &Case, left: &[f64], right: &[f64], k: usize, result: &str) {
     let n = right.len() / k;
-    for (index, got) in floats(case, result).into_iter().enumerate() {
+    for (index, got) in wanted_floats(case, result).into_iter().enumerate() {
         let term = |i| left[index / n * k + i] * right[i * n + index % n];
         let terms: Vec<f64> = (0..k).map(term).collect();
         assert!((terms.iter().sum::<f64>() - got).abs() < 2e-6, "{}", case.describe());
@@ -125,7 +120,7 @@ fn each_case(id: &str, shapes: [&[(&str, usize)]; 2], check: impl Fn(&Case)) {
     CHECKER.cases(exercise(id)).iter().for_each(|case| check(case));
     for (elements, shape) in [1001, 13_000].into_iter().zip(shapes) {
         let case = exercise(id).sized.unwrap()(&mut Rng::new(1), elements).case;
-        assert!(shape.iter().all(|&(name, size)| param(&case, name) == size), "{id}");
+        assert!(shape.iter().all(|&(name, size)| size_param(&case, name) == size), "{id}");
         check(&case);
     }
 }
@@ -138,19 +133,19 @@ fn the_references_agree_with_plain_products() {
         assert_is_product(case, &weights, &x, x.len(), "y");
     });
     each_case("matvec-int8", rows, |case| {
-        let (words, scales) = (wanted::<u32>(case, "weights"), floats(case, "scales"));
-        let cols = param(case, "cols");
+        let (words, scales) = (wanted::<u32>(case, "weights"), wanted_floats(case, "scales"));
+        let cols = size_param(case, "cols");
         let weight = |i: usize| {
             let (row, col) = (i / cols, i % cols);
             let byte = words[row * cols.div_ceil(4) + col / 4] / 256_u32.pow(col as u32 % 4) % 256;
             (f64::from(byte) - if byte < 128 { 0.0 } else { 256.0 }) * scales[row]
         };
         let weights: Vec<_> = (0..scales.len() * cols).map(weight).collect();
-        assert_is_product(case, &weights, &floats(case, "x"), cols, "y");
+        assert_is_product(case, &weights, &wanted_floats(case, "x"), cols, "y");
     });
     let squares = [31, 114].map(|side| ["m", "k", "n"].map(|name| (name, side)));
     each_case("matmul-units", [&squares[0], &squares[1]], |case| {
-        assert_is_product(case, &halves(case, "a"), &halves(case, "b"), param(case, "k"), "c");
+        assert_is_product(case, &halves(case, "a"), &halves(case, "b"), size_param(case, "k"), "c");
     });
 }
 

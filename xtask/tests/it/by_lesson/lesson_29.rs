@@ -2,13 +2,13 @@
 
 use checker::{Case, Counter, Rng};
 
-use super::lesson_26::{assert_rounds_to, param, wanted, written};
+use super::lesson_26::{assert_rounds_to, written};
 use crate::figures::layout::grid;
 use crate::figures::svg::{Svg, colour};
 use crate::figures::trace::Setup;
 use crate::figures::{assert_drawn, keep};
 use crate::support::{CHECKER, exercise};
-use crate::worked_values::{first_trial, output, trials};
+use crate::worked_values::{first_trial, output, size_param, trials, wanted};
 
 #[test]
 fn workgroups_move_along_the_keys() {
@@ -73,7 +73,7 @@ fn the_totals_in_the_table() {
 /// A weight is 1 / Σ exp(other - own), which needs no maximum.
 fn assert_is_attention(case: &Case) {
     let [q, k, v, out] = ["q", "k", "v", "out"].map(|name| wanted::<f32>(case, name));
-    let [heads, n, d, causal] = ["heads", "n", "d", "causal"].map(|name| param(case, name));
+    let [heads, n, d, causal] = ["heads", "n", "d", "causal"].map(|name| size_param(case, name));
     for row in (0..heads * n).rev().step_by(1 + heads * n / 12) {
         let first = row / n * n;
         let seen = first..if causal == 1 { row + 1 } else { first + n };
@@ -103,7 +103,7 @@ fn the_reference_agrees_with_another_formula() {
 #[test]
 fn the_timed_work_is_far_from_a_plain_average() {
     let work = exercise("attention-tiled").sized.unwrap()(&mut Rng::new(1), 1 << 18);
-    let shape = ["heads", "n", "d", "causal"].map(|name| param(&work.case, name));
+    let shape = ["heads", "n", "d", "causal"].map(|name| size_param(&work.case, name));
     assert_eq!((shape, work.flops), ([16, 128, 64, 0], Some(4 * 16 * 128 * 128 * 64)));
     assert_is_attention(&work.case);
     // The average of 128 values from -1 to 1 has a mean square of 1 / 384.

@@ -9,7 +9,7 @@ use crate::figures::svg::{Svg, colour};
 use crate::figures::trace::{Access, Setup};
 use crate::figures::{assert_drawn, keep};
 use crate::support::{CHECKER, COURSE, exercise, explain, solution};
-use crate::worked_values::{first_trial, output, trials};
+use crate::worked_values::{find_param, first_trial, output, trials, wanted};
 
 /// Both passes of the worked example, which are dispatches 0 to 2 and 3 to 5.
 fn example() -> Vec<Access> {
@@ -32,11 +32,11 @@ fn writes(trace: &[Access], dispatch: usize) -> Vec<Access> {
 }
 
 fn given(case: &Case, name: &str) -> Vec<u32> {
-    case.slots[case.index_of(name).unwrap()].wanted().unwrap().items()
+    wanted(case, name)
 }
 
 fn shift(case: &Case) -> Option<u32> {
-    case.params.iter().find(|(name, _)| *name == "shift").map(|(_, value)| value.items()[0])
+    find_param(case, "shift").map(|shift| shift as u32)
 }
 
 fn sized(n: u32) -> Case {

@@ -3,23 +3,18 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use checker::{Case, Counter, Item, Rng};
+use checker::{Case, Counter, Rng};
 
 use crate::figures::assert_drawn;
 use crate::figures::svg::{Svg, colour};
 use crate::figures::trace::{Access, Setup};
 use crate::support::{CHECKER, exercise};
-use crate::worked_values::{first_trial, output, trials};
-
-/// An input of a case, or the CPU's result for an output.
-fn items<T: Item>(case: &Case, name: &str) -> Vec<T> {
-    case.slots[case.index_of(name).unwrap()].wanted().unwrap().items()
-}
+use crate::worked_values::{first_trial, output, trials, wanted};
 
 /// The matrix with all its zeros.
 fn dense(case: &Case) -> Vec<Vec<f32>> {
-    let (columns, values) = (items::<u32>(case, "columns"), items::<f32>(case, "values"));
-    let (starts, cols) = (items::<u32>(case, "row_starts"), items::<f32>(case, "x").len());
+    let (columns, values) = (wanted::<u32>(case, "columns"), wanted::<f32>(case, "values"));
+    let (starts, cols) = (wanted::<u32>(case, "row_starts"), wanted::<f32>(case, "x").len());
     assert_eq!((starts[0], starts[starts.len() - 1] as usize), (0, values.len()));
     let mut matrix = vec![vec![0.0; cols]; starts.len() - 1];
     for (k, (&column, &value)) in (0..).zip(columns.iter().zip(&values)) {
@@ -41,10 +36,10 @@ fn the_first_case_is_the_matrix_on_the_page() {
 #[test]
 fn the_reference_agrees_with_a_dense_product() {
     let sized = exercise("spmv").sized.unwrap()(&mut Rng::new(1), 5000).case;
-    assert_eq!(items::<f32>(&sized, "values").len(), 5000);
+    assert_eq!(wanted::<f32>(&sized, "values").len(), 5000);
     for case in CHECKER.cases(exercise("spmv")).iter().chain([&Arc::new(sized)]) {
-        let x = items::<f32>(case, "x");
-        for (row, y) in dense(case).iter().zip(items::<f32>(case, "y")) {
+        let x = wanted::<f32>(case, "x");
+        for (row, y) in dense(case).iter().zip(wanted::<f32>(case, "y")) {
             let dot: f32 = row.iter().zip(&x).map(|(a, x)| a * x).sum();
             assert!((dot - y).abs() < 1e-5, "{}: {dot}, {y}", case.describe());
         }
@@ -56,7 +51,7 @@ fn the_budgets_are_for_the_matrices_that_the_task_describes() {
     let mut budgets = Vec::new();
     for trial in trials("spmv") {
         let Some(budget) = trial.case.budgets.first() else { continue };
-        let starts = items::<u32>(&trial.case, "row_starts");
+        let starts = wanted::<u32>(&trial.case, "row_starts");
         let lengths = starts.windows(2).map(|ends| ends[1] - ends[0]);
         let long: Vec<_> = lengths.filter(|&length| length > 8).collect();
         assert!(

@@ -10,7 +10,7 @@ use crate::figures::svg::{Svg, colour};
 use crate::figures::trace::{Access, Setup};
 use crate::figures::{assert_drawn, keep};
 use crate::support::{CHECKER, exercise, solution};
-use crate::worked_values::{first_trial, output, trials};
+use crate::worked_values::{first_trial, output, trials, wanted};
 
 /// What the worked example does to `buffers`, for a signal of ordinary numbers.
 fn example(signal: &[f32]) -> Vec<Access> {
@@ -33,7 +33,7 @@ fn turn(steps: usize, n: usize) -> [f64; 2] {
 }
 
 fn given(case: &Case, name: &str) -> Vec<[f32; 2]> {
-    case.slots[case.index_of(name).unwrap()].wanted().unwrap().items()
+    wanted(case, name)
 }
 
 fn sized(elements: u32) -> Case {

@@ -9,7 +9,7 @@ use crate::figures::svg::{Svg, colour};
 use crate::figures::trace::Setup;
 use crate::figures::{assert_drawn, keep, touched};
 use crate::support::{CHECKER, exercise, explain, solution};
-use crate::worked_values::{first_trial, output, trials};
+use crate::worked_values::{first_trial, output, param, trials};
 
 /// A position, then a velocity.
 type Boid = [f64; 4];
@@ -22,10 +22,6 @@ fn after<T: Item>(case: &Case, name: &str) -> Vec<T> {
     case.slots[case.index_of(name).unwrap()].expected.as_ref().unwrap().items()
 }
 
-fn param(case: &Case, name: &str) -> f64 {
-    case.params.iter().find(|(own, _)| *own == name).unwrap().1.numbers(0).next().unwrap()
-}
-
 /// Whether it is the case of `spatial-grid` in which `sorted` has only one right order.
 fn is_labelled(case: &Case) -> bool {
     !case.slots[case.index_of("sorted").unwrap()].any_order
@@ -36,8 +32,7 @@ fn widened(boids: Vec<[f32; 4]>) -> Vec<Boid> {
 }
 
 fn largest_difference(a: &[Boid], b: &[Boid]) -> f64 {
-    let pairs = a.as_flattened().iter().zip(b.as_flattened());
-    pairs.map(|(a, b)| (a - b).abs()).max_by(f64::total_cmp).unwrap()
+    crate::worked_values::largest_difference(a.as_flattened(), b.as_flattened())
 }
 
 #[test]

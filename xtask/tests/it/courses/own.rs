@@ -5,7 +5,7 @@ use std::fs;
 use serde_json::{Value, json};
 
 use super::Desk;
-use crate::support::Ran;
+use crate::support::{Ran, squeezed};
 
 const FILE: &str = "mine/solutions/02-saxpy/negate.exercise.toml";
 const REFERENCE: &str = "mine/solutions/02-saxpy/negate.wgsl";
@@ -75,7 +75,7 @@ impl Desk {
         let mut command = self.command(folder, arguments);
         command.env("PATH", "").env_remove("CARGO").env_remove("CARGO_MANIFEST_DIR");
         let ran = Ran::of(command.env_remove("RUSTC"));
-        let text = ran.text().split_whitespace().collect::<Vec<_>>().join(" ");
+        let text = squeezed(&ran.text());
         assert!(ran.code == code && text.contains(words), "{arguments}: {}", ran.text());
         ran
     }

@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 
 use super::{Model, Sample, X, assert_says, edited, items, kernel};
 use crate::run::Desk;
-use crate::support::{CHECKER, COURSE, Ran, files_in, solution};
+use crate::support::{CHECKER, COURSE, Ran, solution, wrong_shaders};
 
 const ENABLE: (&str, &str) = ("struct Params", "enable wgpu_debug_printf; struct Params");
 
@@ -112,12 +112,7 @@ fn with_prints(text: &str) -> String {
 #[test]
 fn a_print_changes_no_verdict_and_no_counter() {
     for exercise in COURSE.exercises().filter(|exercise| exercise.kind() == Kind::Kernel) {
-        let wrong = files_in(&COURSE.solutions().join(exercise.lesson).join("wrong"));
-        let is_own = |file: &&std::path::PathBuf| {
-            let name = file.file_name().unwrap().to_str().unwrap();
-            name.starts_with(&format!("{}.", exercise.id)) && name.ends_with(".wgsl")
-        };
-        for file in wrong.iter().filter(is_own).take(2).chain([&solution(exercise)]) {
+        for file in wrong_shaders(exercise, true).iter().take(2).chain([&solution(exercise)]) {
             let judge = |source: &Source| {
                 let shader = CHECKER.settings().compiler.compile(source).ok()?;
                 let mut assessment = Assessment::begin(exercise, file);

@@ -9,7 +9,7 @@ use gpu_shader::{Language, Source};
 use serde_json::{Value, json};
 
 use super::{at, data, items, late_scan_page};
-use crate::support::{CHECKER, COURSE, files_in, solution};
+use crate::support::{CHECKER, COURSE, solution, wrong_shaders};
 
 /// Compares a finding's selection with the element and the write that `check` found.
 fn assert_selects(page: &Value, focus: &Value, diagnosis: &Diagnosis, case: &Case, name: &str) {
@@ -116,14 +116,11 @@ fn assert_opens_well(exercise: &Exercise, file: &Path) -> Option<bool> {
 fn assert_all_open_well(is_wgsl: bool) -> (usize, Vec<String>) {
     let (mut compared, mut cut) = (0, Vec::new());
     for exercise in COURSE.exercises().filter(|exercise| exercise.kind() == Kind::Kernel) {
-        let wrong = files_in(&COURSE.solutions().join(exercise.lesson).join("wrong"));
-        for file in wrong.into_iter().chain([solution(exercise)]) {
+        for file in
+            wrong_shaders(exercise, is_wgsl).into_iter().chain(is_wgsl.then(|| solution(exercise)))
+        {
             let name = file.file_name().unwrap().to_str().unwrap();
-            let is_own = name.split('.').next() == Some(exercise.id);
-            let language = Language::from_path(&file).filter(|_| is_own);
-            if language.is_some_and(|language| (language == Language::Wgsl) == is_wgsl)
-                && let Some(is_cut) = assert_opens_well(exercise, &file)
-            {
+            if let Some(is_cut) = assert_opens_well(exercise, &file) {
                 compared += 1;
                 cut.extend(is_cut.then(|| name.to_owned()));
             }

@@ -7,7 +7,7 @@ use gpu_shader::Language;
 use serde_json::Value;
 
 use super::students;
-use crate::support::{CHECKER, COURSE, Fresh, copy_folder, files_in};
+use crate::support::{CHECKER, COURSE, Fresh, copy_folder, files_of};
 
 /// An exercise's status, and the code and line of each finding.
 fn verdict(exercise: &Value) -> String {
@@ -21,10 +21,9 @@ fn assert_solutions_agree(is_wanted: impl Fn(&Path) -> bool, kind: Kind) {
     let (course, mut expected, mut only) = (Fresh::new(), Vec::new(), String::new());
     for exercise in COURSE.exercises().filter(|exercise| exercise.kind() == kind) {
         let folder = COURSE.solutions().join(exercise.lesson);
-        let files = ["", "other", "wrong"].map(|inner| files_in(&folder.join(inner))).concat();
-        let name = |file: &Path| file.file_name().unwrap().to_str().unwrap().to_owned();
-        let own = files.iter().filter(|file| name(file).split('.').next() == Some(exercise.id));
-        for (student, file) in own.filter(|file| is_wanted(file)).enumerate() {
+        let files =
+            ["", "other", "wrong"].map(|inner| files_of(exercise, &folder.join(inner))).concat();
+        for (student, file) in files.iter().filter(|file| is_wanted(file)).enumerate() {
             let extension = file.extension().unwrap().display();
             let path = format!("in/{student}/{}.{extension}", exercise.id);
             course.write(path, std::fs::read(file).unwrap());

@@ -2,7 +2,7 @@
 //! partial credit and copies.
 
 use super::{MULTIPLY, SAXPY, marks, students};
-use crate::support::{Fresh, Ran};
+use crate::support::{Fresh, Ran, squeezed};
 
 const HOMEWORK: &str = "format = 1\nname = 'Homework 1'\n[exercises]\nsaxpy = 10\n";
 const CANVAS: &str = "grade in --out out --assignment hw.toml --canvas export.csv";
@@ -30,7 +30,7 @@ fn course(assignment: &str, export: &str) -> Fresh {
 
 #[track_caller]
 fn assert_says(ran: &Ran, code: i32, words: &[&str]) {
-    let text = ran.text().split_whitespace().collect::<Vec<_>>().join(" ");
+    let text = squeezed(&ran.text());
     assert!(ran.code == code && words.iter().all(|it| text.contains(it)), "{}", ran.text());
 }
 

@@ -6,7 +6,7 @@ use serde_json::json;
 
 use super::arrays::npy;
 use super::{Desk, numbers};
-use crate::support::Ran;
+use crate::support::{Ran, squeezed};
 
 /// A kernel in which each invocation of `y` runs `body`.
 fn desk(declarations: &str, body: &str) -> Desk {
@@ -29,7 +29,7 @@ fn halves(body: &str) -> Desk {
 }
 
 fn words(ran: &Ran) -> String {
-    ran.text().split_whitespace().collect::<Vec<_>>().join(" ")
+    squeezed(&ran.text())
 }
 
 #[test]

@@ -5,7 +5,7 @@ mod first_kernels;
 mod platform;
 mod whole_api;
 
-use checker::{Item, Status, Trial};
+use checker::{Case, Item, Status, Trial};
 
 use crate::support::{CHECKER, exercise, explain, solution};
 
@@ -29,4 +29,33 @@ pub fn trials(id: &str) -> Vec<Trial> {
     let mut program = checker::kernel::Program::new(&gpu, &shader);
     let cases = CHECKER.cases(exercise(id));
     cases.iter().map(|case| program.run(case, &Default::default()).unwrap()).collect()
+}
+
+/// What a resource must hold at the end: an input's own values, or the CPU's result.
+pub fn wanted<T: Item>(case: &Case, name: &str) -> Vec<T> {
+    case.slots[case.index_of(name).unwrap()].wanted().unwrap().items()
+}
+
+/// As [`wanted`], for floats that a test computes with in f64.
+pub fn wanted_floats(case: &Case, name: &str) -> Vec<f64> {
+    wanted::<f32>(case, name).into_iter().map(f64::from).collect()
+}
+
+/// The value of a parameter, if the case has it.
+pub fn find_param(case: &Case, name: &str) -> Option<f64> {
+    case.params.iter().find(|(own, _)| *own == name)?.1.numbers(0).next()
+}
+
+pub fn param(case: &Case, name: &str) -> f64 {
+    find_param(case, name).unwrap_or_else(|| panic!("the case has no parameter {name}"))
+}
+
+/// A parameter that counts something.
+pub fn size_param(case: &Case, name: &str) -> usize {
+    param(case, name) as usize
+}
+
+pub fn largest_difference(a: &[f64], b: &[f64]) -> f64 {
+    assert_eq!(a.len(), b.len());
+    a.iter().zip(b).map(|(a, b)| (a - b).abs()).max_by(f64::total_cmp).unwrap()
 }
