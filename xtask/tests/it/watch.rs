@@ -320,3 +320,19 @@ fn progress_of_format_1_resumes_where_it_was() {
     watcher.sees("Edit: exercises/03-sqrt/sqrt.wgsl");
     watcher.sees("1 of 11 pass");
 }
+
+#[test]
+fn a_terminal_that_does_not_know_its_width_gets_the_whole_lines_of_a_solution() {
+    let fresh = Fresh::new();
+    let (mut pty, pts) = blocking::open().unwrap();
+    pty.resize(Size::new(0, 0)).unwrap();
+    let mut command = fresh.command();
+    command.args(["solution", "saxpy", "--show"]);
+    let mut child = blocking::Command::from(command).spawn(pts).unwrap();
+    let mut bytes = Vec::new();
+    // Linux ends the output with an error.
+    pty.read_to_end(&mut bytes).ok();
+    let shown = String::from_utf8_lossy(&bytes);
+    assert!(child.wait().unwrap().success(), "{shown}");
+    assert!(shown.contains("params.a * x[i] + params.b"), "{shown}");
+}
