@@ -4,10 +4,10 @@ use std::path::{Path, PathBuf};
 
 pub use course_core::answers::extensions;
 use course_core::answers::{CHOICES, Precedence, is_same_text};
+use course_core::own::sealed::exercise_of;
 use gpu_shader::Language;
 use gpu_shader::plain_text::ShowPath;
 
-use crate::own::exercise_of;
 use crate::{Course, Exercise, Kind};
 
 /// The file that counts.

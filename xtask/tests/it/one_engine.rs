@@ -1,7 +1,7 @@
 //! `check`, `run` and `explain` find the same things, since one engine serves them all.
 
 use checker::{Code, Device, Diagnosis, Exercise, Kind};
-use gpu_shader::{Compiler, Language, Source};
+use gpu_shader::{Compiler, Source};
 use serde_json::Value;
 
 use crate::run::Desk;

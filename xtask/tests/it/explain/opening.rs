@@ -5,7 +5,7 @@ use std::path::Path;
 
 use checker::{Code, Diagnosis, Exercise, Kind};
 use course_core::{Assessment, Case};
-use gpu_shader::{Language, Source};
+use gpu_shader::Source;
 use serde_json::{Value, json};
 
 use super::{at, data, items, late_scan_page};
