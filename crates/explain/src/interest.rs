@@ -5,7 +5,6 @@ use gpu_probe::{Diagnosis, Element, Job, Run};
 use gpu_sim::{Fault, Invocation, Options, Report, Traced};
 
 use crate::leads::Leads;
-use crate::recording::ids;
 
 /// The most dispatches drawn: in general, and if they lead to the wrong element.
 const DISPATCHES: (usize, usize) = (12, 64);
@@ -203,4 +202,9 @@ fn extend<T: PartialEq>(list: &mut Vec<T>, items: impl Iterator<Item = T>, most:
             list.push(item);
         }
     }
+}
+
+/// Every id below `size`, with x counting fastest.
+pub(crate) fn ids([width, height, depth]: [u32; 3]) -> impl Iterator<Item = [u32; 3]> {
+    (0..width * height * depth).map(move |i| [i % width, i / width % height, i / width / height])
 }

@@ -4,7 +4,7 @@ use gpu_core::TextureShape;
 use gpu_shader::{Kernel, Layout};
 use gpu_sim::{Fault, Report, Traced};
 
-use crate::interest::Interest;
+use crate::interest::{Interest, ids};
 
 pub(crate) struct Recording<'a> {
     /// Its place among all the dispatches, from 0.
@@ -78,9 +78,4 @@ impl Recording<'_> {
             _ => ids(self.report.groups).collect(),
         }
     }
-}
-
-/// Every id below `size`, with x counting fastest.
-pub(crate) fn ids([width, height, depth]: [u32; 3]) -> impl Iterator<Item = [u32; 3]> {
-    (0..width * height * depth).map(move |i| [i % width, i / width % height, i / width / height])
 }

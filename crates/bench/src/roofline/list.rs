@@ -1,6 +1,6 @@
 //! The list below a roofline's plot. It has every kernel, also those that the plot has no place for.
 
-use super::plot::{WIDTH, kind, mark};
+use super::marks::{kind, mark};
 use super::{Roofline, Standing};
 use crate::plot::text;
 use crate::units::figure;
@@ -11,12 +11,12 @@ const END: &str = "text-anchor='end'";
 /// Up to this many kernels are listed in one column.
 const ONE_COLUMN: usize = 6;
 
-/// The list from `top` down, and where the picture ends.
-pub(super) fn svg(roofline: &Roofline, top: f64) -> (String, f64) {
+/// The list from `top` down, in a picture of this `width`, and where the picture ends.
+pub(super) fn svg(roofline: &Roofline, width: f64, top: f64) -> (String, f64) {
     let (kernels, mut svg) = (&roofline.kernels, String::new());
     let rows = if kernels.len() <= ONE_COLUMN { kernels.len() } else { kernels.len().div_ceil(2) };
     for (index, kernel) in kernels.iter().enumerate() {
-        let (left, place) = (20.0 + (index / rows) as f64 * (WIDTH / 2.0 - 10.0), index % rows);
+        let (left, place) = (20.0 + (index / rows) as f64 * (width / 2.0 - 10.0), index % rows);
         if place == 0 {
             for (x, heading) in [(275.0, "FLOP/byte"), (365.0, "speed"), (475.0, "of its roof")] {
                 svg += &text(left + x, top, &format!("class='faint' {END}"), heading);

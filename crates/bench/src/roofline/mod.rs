@@ -4,6 +4,7 @@
 
 mod labels;
 mod list;
+mod marks;
 mod plot;
 
 use serde::Serialize;

@@ -1,6 +1,7 @@
 //! Draws a roofline as SVG, for a light and a dark screen.
 
 use super::labels::{Area, NEAREST, Room};
+use super::marks::{MARKS, kind, mark};
 use super::{Roofline, Standing, list};
 use crate::plot::{MIDDLE, fraction, text};
 use crate::units::{count, figure};
@@ -18,20 +19,13 @@ text { fill: var(--ink) } .faint { fill: var(--faint) } .label { font-size: 12px
 .yours { fill: var(--yours) } .solution { fill: var(--solution) } .tuned { fill: var(--tuned) }
 .step { fill: var(--faint) } .mark { stroke: var(--paper); stroke-width: 0.7 }
 ";
-pub(super) const WIDTH: f64 = 1010.0;
+const WIDTH: f64 = 1010.0;
 const LEFT: f64 = 90.0;
 const RIGHT: f64 = WIDTH - 30.0;
 const TOP: f64 = 80.0;
 const BOTTOM: f64 = 600.0;
 /// With more points than this, each is labelled with its number in the list.
 const MOST_NAMES: usize = 12;
-/// The class and the outline of the mark for each kind of kernel. The last is for any other.
-const MARKS: [(&str, &str); 4] = [
-    ("yours", "m0 -6.5l6.5 6.5l-6.5 6.5l-6.5 -6.5z"),
-    ("solution", "m-4.5 0a4.5 4.5 0 1 0 9 0a4.5 4.5 0 1 0 -9 0"),
-    ("tuned", "m0 -6l5.5 10h-11z"),
-    ("step", "m-3.5 -3.5h7v7h-7z"),
-];
 
 /// The ranges of the intensity and of the speed, in powers of ten.
 struct Axes([(f64, f64); 2]);
@@ -54,7 +48,7 @@ impl Roofline {
         body += &axes.grid();
         body += &self.roofs(&axes, &mut room);
         body += &self.points(&axes, room);
-        let (list, height) = list::svg(self, BOTTOM + 80.0);
+        let (list, height) = list::svg(self, WIDTH, BOTTOM + 80.0);
         Some(format!(
             "<svg xmlns='http://www.w3.org/2000/svg' viewBox='0 0 {WIDTH} {height}' width='{WIDTH}'>\n\
              <style>{STYLE}</style>\n<rect width='100%' height='100%' class='paper'/>\n\
@@ -160,14 +154,4 @@ fn ticks((low, high): (f64, f64)) -> impl Iterator<Item = (f64, String)> {
         let (value, decimals) = (10_f64.powi(power), power.unsigned_abs() as usize);
         (value, if power < 0 { format!("{value:.decimals$}") } else { count(value as u64) })
     })
-}
-
-/// The class and the outline for the kernel called `name`.
-pub(super) fn kind(name: &str) -> (&'static str, &'static str) {
-    MARKS.into_iter().find(|(kind, _)| *kind == name).unwrap_or(MARKS[MARKS.len() - 1])
-}
-
-pub(super) fn mark(name: &str, [x, y]: [f64; 2]) -> String {
-    let (class, outline) = kind(name);
-    format!("<path d='M{x:.1} {y:.1}{outline}' class='mark {class}'/>\n")
 }

@@ -10,9 +10,10 @@ use gpu_shader::naga::Scalar;
 use gpu_sim::{AccessKind, Event, Fault, Site};
 
 use crate::array::{self, Array, Place, Shape};
+use crate::interest::ids;
 use crate::listing::Listing;
 use crate::model::{self, Access, Cell, Dispatch, Kind, Mark, Shown};
-use crate::recording::{Form, Recording, Variable, ids};
+use crate::recording::{Form, Recording, Variable};
 use crate::{marks, thin};
 
 /// One array on the page. Workgroup memory has one for each workgroup.

@@ -4,11 +4,12 @@
 //! only before one of those.
 
 use std::collections::HashMap;
+use std::mem::replace;
 
 use super::Machine;
 use super::atomics::Effect;
 use super::race::barrier_for;
-use super::strand::{State, Strand};
+use crate::program::lanes::Lanes;
 use crate::program::{Op, Root, TouchId};
 use crate::{Schedule, Space};
 
@@ -28,6 +29,35 @@ pub enum Scope {
     Dispatch,
 }
 
+#[derive(Clone, Copy)]
+pub enum State {
+    Ready,
+    /// It is about to do an atomic operation, and first lets others have this many more turns.
+    Paused {
+        scope: Scope,
+        turns: u8,
+    },
+    /// It has ended, or needs a barrier to complete.
+    Waiting,
+}
+
+impl State {
+    /// Whether the strand runs, now that all others in `scope` have had a turn.
+    pub fn wakes(&mut self, scope: Scope) -> bool {
+        match self {
+            Self::Ready => true,
+            Self::Paused { scope: own, turns } if *own <= scope => {
+                replace(turns, turns.saturating_sub(1)) == 0
+            }
+            _ => false,
+        }
+    }
+
+    pub fn paused_for(self) -> Option<Scope> {
+        if let Self::Paused { scope, .. } = self { Some(scope) } else { None }
+    }
+}
+
 /// For each global and lane of a workgroup, the offset of its last atomic operation.
 pub type LastWords = HashMap<(usize, u16), i64>;
 
@@ -42,9 +72,14 @@ pub struct Streak {
 impl Machine<'_> {
     /// The state in which the strand stops before `op`, if it is to stop.
     #[inline(never)]
-    pub(super) fn pause_before(&mut self, op: &Op, strand: &mut Strand) -> Option<State> {
+    pub(super) fn pause_before(
+        &mut self,
+        op: &Op,
+        lanes: &Lanes,
+        streak: &mut Streak,
+    ) -> Option<State> {
         if self.settings.schedule == Schedule::PastBarriers {
-            return self.must_wait(op, &mut strand.streak).then_some(State::Waiting);
+            return self.must_wait(op, streak).then_some(State::Waiting);
         }
         let id = op.touch()?;
         let effect = self.atomics.effect(id)?;
@@ -58,11 +93,11 @@ impl Machine<'_> {
             Schedule::Shuffled(_) => Some(self.chance.u8(..2)),
             Schedule::Straggler => {
                 let is_seen = self.ordinal == 0 && scope == Scope::Dispatch;
-                (is_seen && std::mem::replace(&mut self.straggles, true)).then_some(0)
+                (is_seen && replace(&mut self.straggles, true)).then_some(0)
             }
-            _ => self.returns_to_word(id, strand.lanes.list()).then_some(0),
+            _ => self.returns_to_word(id, lanes.list()).then_some(0),
         };
-        let Streak { atomics, exchange: (exchange, retries) } = &mut strand.streak;
+        let Streak { atomics, exchange: (exchange, retries) } = streak;
         *atomics += 1;
         if *retries > 0 && id <= *exchange {
             *retries -= 1;
@@ -73,7 +108,7 @@ impl Machine<'_> {
         }
         let turns = turns?;
         let retries = if effect == Effect::CompareExchange { RETRIES } else { 0 };
-        strand.streak = Streak { atomics: 0, exchange: (id, retries) };
+        *streak = Streak { atomics: 0, exchange: (id, retries) };
         Some(State::Paused { scope, turns })
     }
 

@@ -8,9 +8,9 @@ use std::collections::VecDeque;
 
 use super::bind::Store;
 use super::counters::Tally;
-use super::pause::{LastWords, Scope};
+use super::pause::{LastWords, Scope, State};
 use super::race::{self, Clocks};
-use super::strand::{State, Strand};
+use super::strand::Strand;
 use super::taint::Taints;
 use super::{Machine, Stopped};
 use crate::program::lanes::Registers;

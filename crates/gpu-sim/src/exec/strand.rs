@@ -3,7 +3,7 @@
 use std::mem::replace;
 use std::ops::Range;
 
-use super::pause::{Scope, Streak};
+use super::pause::{State, Streak};
 use super::{Machine, Stopped};
 use crate::program::kernel::Map;
 use crate::program::lanes::{Lanes, Mask};
@@ -28,35 +28,6 @@ pub struct Strand {
     pub streak: Streak,
     /// Its work since the last barrier.
     pub work: u64,
-}
-
-#[derive(Clone, Copy)]
-pub enum State {
-    Ready,
-    /// It is about to do an atomic operation, and first lets others have this many more turns.
-    Paused {
-        scope: Scope,
-        turns: u8,
-    },
-    /// It has ended, or needs a barrier to complete.
-    Waiting,
-}
-
-impl State {
-    /// Whether the strand runs, now that all others in `scope` have had a turn.
-    pub fn wakes(&mut self, scope: Scope) -> bool {
-        match self {
-            Self::Ready => true,
-            Self::Paused { scope: own, turns } if *own <= scope => {
-                replace(turns, turns.saturating_sub(1)) == 0
-            }
-            _ => false,
-        }
-    }
-
-    pub fn paused_for(self) -> Option<Scope> {
-        if let Self::Paused { scope, .. } = self { Some(scope) } else { None }
-    }
 }
 
 #[derive(Clone, Copy, Default)]
@@ -145,7 +116,7 @@ impl Machine<'_> {
             if WATCHED {
                 if can_pause
                     && !replace(&mut has_paused, false)
-                    && let Some(state) = self.pause_before(op, strand)
+                    && let Some(state) = self.pause_before(op, &strand.lanes, &mut strand.streak)
                 {
                     strand.state = state;
                     break;
