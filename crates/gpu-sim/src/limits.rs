@@ -24,3 +24,6 @@ pub const DISPATCH_INVOCATIONS: u64 = 1 << 27;
 pub const WORK_PER_GROUP: u64 = 450_000_000;
 /// How many times the limit of one workgroup a whole dispatch may do.
 pub const WORK_PER_DISPATCH: u64 = 64;
+
+/// The invocations in a subgroup, which is a power of two in this range.
+pub const SUBGROUP_SIZES: std::ops::RangeInclusive<u32> = 4..=128;

@@ -95,8 +95,8 @@ impl hal::Instance for Simulator {
             info: wgpu::AdapterInfo {
                 name: "simulator".into(),
                 driver: "gpu-sim".into(),
-                subgroup_min_size: 4,
-                subgroup_max_size: 128,
+                subgroup_min_size: *limits::SUBGROUP_SIZES.start(),
+                subgroup_max_size: *limits::SUBGROUP_SIZES.end(),
                 ..wgpu::AdapterInfo::new(wgpu::DeviceType::Cpu, wgpu::Backend::Noop)
             },
             features,

@@ -52,7 +52,7 @@ impl Machine<'_> {
     pub(super) fn matrix(&mut self, op: usize, matrix: &Matrix, lanes: &Lanes) {
         let (size, site) = (self.options.subgroup_size as u16, self.program.sites[op]);
         let mut subgroups = Vec::new();
-        for members in lanes.list().chunk_by(|a, b| a ^ b < size) {
+        for members in lanes.subgroups(size) {
             let first = members[0] & !(size - 1);
             let end = (first + size).min(self.regs.lanes as u16);
             let holders = Holders { first, end, size, side: matrix.side as usize };

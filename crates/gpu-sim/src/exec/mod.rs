@@ -165,8 +165,11 @@ pub fn dispatch(
 /// Returns the number of workgroups.
 fn check_size(groups: [u32; 3], lanes: usize, options: &Options) -> Result<u64, String> {
     let size = options.subgroup_size;
-    if !size.is_power_of_two() || !(4..=128).contains(&size) {
-        return Err(format!("a subgroup size of {size} (use a power of two from 4 to 128)"));
+    if !size.is_power_of_two() || !limits::SUBGROUP_SIZES.contains(&size) {
+        let (least, most) = limits::SUBGROUP_SIZES.into_inner();
+        return Err(format!(
+            "a subgroup size of {size} (use a power of two from {least} to {most})"
+        ));
     }
     let most = limits::GROUPS_PER_AXIS;
     if let Some(count) = groups.into_iter().find(|&count| count > most) {

@@ -25,7 +25,7 @@ impl Machine<'_> {
         let (regs, size) = (self.regs, self.options.subgroup_size as u16);
         self.tally.steps += 1;
         self.work += 15 + lanes.list().len() as u64 * 5;
-        for members in lanes.list().chunk_by(|a, b| a ^ b < size) {
+        for members in lanes.subgroups(size) {
             let give_all = |reg, word| members.iter().for_each(|&lane| regs.set(reg, lane, word));
             let first = members[0] & !(size - 1);
             match what {

@@ -3,7 +3,7 @@
 use super::Machine;
 use super::tile::Element;
 use crate::program::lanes::Lanes;
-use crate::program::{Class, Collective, Op, Reg, Root, TouchId};
+use crate::program::{Class, Op, Reg, Root, TouchId};
 use crate::{Space, Withheld};
 
 /// What has happened to each word of each workgroup variable, by the index of its global.
@@ -53,11 +53,11 @@ impl Machine<'_> {
                 self.withhold_words(*id, Some(atomic.out), spares_first);
             }
             (SubgroupResults | OtherLanes, &Op::Subgroup { what, value, out }) => {
-                let words = if matches!(what, Collective::Ballot) { 4 } else { 1 };
+                let words = what.words();
                 let (regs, size) = (self.regs, self.options.subgroup_size as u16);
                 let gives_own = withheld == OtherLanes && words == 1;
                 let left = |lane| if gives_own { regs.get(value, lane) } else { 0 };
-                for members in lanes.list().chunk_by(|a, b| a / size == b / size) {
+                for members in lanes.subgroups(size) {
                     let first = regs.get(value, members[0]);
                     if members.iter().any(|&lane| regs.get(value, lane) != first) {
                         for reg in out..out + words {

@@ -43,7 +43,9 @@ impl<'a> Lowerer<'a> {
     /// The registers that each lane has of a matrix.
     pub(super) fn share_of(&self, side: u32) -> usize {
         // A size that no subgroup has is refused when the kernel is dispatched.
-        (side * side).div_ceil(self.checks.subgroup_size.unwrap_or(32).max(4)) as usize
+        let size =
+            self.checks.subgroup_size.unwrap_or_else(|| crate::Options::default().subgroup_size);
+        (side * side).div_ceil(size.max(*crate::limits::SUBGROUP_SIZES.start())) as usize
     }
 
     fn push_matrix(&mut self, side: u32, uniform: Uniform, action: MatrixAction) {

@@ -103,10 +103,8 @@ impl Program {
             },
             Op::Sample(ref sample) => (sample.out, 4),
             Op::Matrix(ref matrix) => return matrix.outputs(),
-            Op::Measure { out, .. } | Op::Subgroup { what: super::Collective::Ballot, out, .. } => {
-                (out, 4)
-            }
-            Op::Subgroup { out, .. } => (out, 1),
+            Op::Measure { out, .. } => (out, 4),
+            Op::Subgroup { what, out, .. } => (out, what.words()),
             _ => (0, 0),
         };
         first..first + count

@@ -272,4 +272,10 @@ impl Lanes {
             false => &NUMBERS[self.span.clone()],
         }
     }
+
+    /// The lanes of each subgroup that has any. `size` is a power of two.
+    #[inline]
+    pub fn subgroups(&self, size: u16) -> impl Iterator<Item = &[u16]> {
+        self.list().chunk_by(move |a, b| a ^ b < size)
+    }
 }

@@ -347,3 +347,10 @@ pub enum Collective {
     /// Combines values, starting from the identity given.
     Fold(naga::CollectiveOperation, Combine, u32),
 }
+
+impl Collective {
+    /// The number of registers that it writes.
+    pub fn words(self) -> Reg {
+        if matches!(self, Self::Ballot) { 4 } else { 1 }
+    }
+}

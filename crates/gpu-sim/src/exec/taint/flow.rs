@@ -224,18 +224,16 @@ impl Machine<'_> {
     }
 
     fn propagate_collective(&mut self, what: Collective, value: Reg, out: Reg, lanes: &Lanes) {
-        let (count, operand) = match what {
-            Collective::Ballot => (4, None),
-            Collective::Shuffle(shuffle) => (1, Some(shuffle.operand)),
-            Collective::First | Collective::Fold(..) => (1, None),
-        };
+        let count = what.words();
+        let operand =
+            if let Collective::Shuffle(shuffle) = what { Some(shuffle.operand) } else { None };
         self.derive(operand, out..out + count, lanes);
         if !self.taints.has_taint(value) {
             return;
         }
         self.work += lanes.list().len() as u64 * 6;
         let size = self.options.subgroup_size as u16;
-        for members in lanes.list().chunk_by(|a, b| a ^ b < size) {
+        for members in lanes.subgroups(size) {
             // What every member receives.
             let mut shared = [Taint::CLEAN; 4];
             for &lane in members {
