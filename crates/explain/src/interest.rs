@@ -1,7 +1,7 @@
 //! Chooses the dispatches and workgroups of a job that may be far too large for a page.
 
 use gpu_probe::debug::Prints;
-use gpu_probe::{Diagnosis, Element, Job, Run};
+use gpu_probe::{Diagnosis, Element, Job, Run, position};
 use gpu_sim::{Fault, Invocation, Options, Report, Traced};
 
 use crate::leads::Leads;
@@ -153,9 +153,7 @@ impl Part {
 /// The passes that may write a resource.
 pub(crate) fn writers(job: &Job, run: &Run, resource: usize) -> impl Iterator<Item = usize> {
     (0..run.dispatches.len()).filter(move |&pass| {
-        let is_writable =
-            |global| job.passes[pass].declaration(global).is_some_and(|it| it.is_writable());
-        run.dispatches[pass].slots.iter().any(|&(global, to)| to == resource && is_writable(global))
+        run.dispatches[pass].writable_global(&job.passes[pass], resource).is_some()
     })
 }
 
@@ -205,6 +203,6 @@ fn extend<T: PartialEq>(list: &mut Vec<T>, items: impl Iterator<Item = T>, most:
 }
 
 /// Every id below `size`, with x counting fastest.
-pub(crate) fn ids([width, height, depth]: [u32; 3]) -> impl Iterator<Item = [u32; 3]> {
-    (0..width * height * depth).map(move |i| [i % width, i / width % height, i / width / height])
+pub(crate) fn ids(size: [u32; 3]) -> impl Iterator<Item = [u32; 3]> {
+    (0..size.iter().product()).map(move |index| position(index, size))
 }

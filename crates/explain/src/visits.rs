@@ -125,10 +125,7 @@ fn printable(printed: &str) -> String {
 
 /// Such as "invocation (2, 1) of dispatch 3".
 fn describe(run: &Run, pass: usize, invocation: Invocation) -> String {
-    let report = &run.dispatches[pass].report;
-    let size =
-        [0, 1, 2].map(|axis| report.groups[axis].saturating_mul(report.workgroup_size[axis]));
-    let id = gpu_probe::id(invocation.global, size);
+    let id = gpu_probe::id(invocation.global, run.dispatches[pass].report.extent());
     match run.dispatches.len() {
         1 => format!("invocation {id}"),
         _ => format!("invocation {id} of dispatch {}", pass + 1),

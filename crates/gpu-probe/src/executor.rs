@@ -65,6 +65,14 @@ pub struct Dispatched {
     pub slots: Vec<(u32, usize)>,
 }
 
+impl Dispatched {
+    /// The global through which `pass`, which this dispatch ran, may write to `resource`.
+    pub fn writable_global(&self, pass: &Pass, resource: usize) -> Option<u32> {
+        let own = self.slots.iter().filter(|&&(_, to)| to == resource);
+        own.map(|&(global, _)| global).find(|&global| pass.may_write(global))
+    }
+}
+
 /// A job whose resources are on the device, ready to be dispatched any number of times.
 pub struct Uploaded {
     gpu: Gpu,

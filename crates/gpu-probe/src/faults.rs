@@ -263,8 +263,7 @@ impl Words<'_> {
 
     /// An id with as many axes as the dispatch has.
     fn id(&self, id: [u32; 3]) -> String {
-        let Report { groups, workgroup_size, .. } = self.report;
-        crate::names::id(id, [0, 1, 2].map(|axis| groups[axis].max(workgroup_size[axis])))
+        crate::names::id(id, self.report.extent())
     }
 }
 

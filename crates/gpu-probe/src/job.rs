@@ -172,6 +172,11 @@ impl Pass {
     pub fn declaration(&self, global: u32) -> Option<&Resource> {
         self.kernel.resources.iter().find(|declared| declared.variable.index() == global as usize)
     }
+
+    /// Whether the kernel declares this global as writable.
+    pub(crate) fn may_write(&self, global: u32) -> bool {
+        self.declaration(global).is_some_and(Resource::is_writable)
+    }
 }
 
 /// The resource that has the memory of resource `index` after one of a pass's swaps.

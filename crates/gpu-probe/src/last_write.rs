@@ -74,13 +74,9 @@ impl Executor {
         trace_limit: usize,
     ) -> Result<Run, Error> {
         self.run_with(job, &conditions.settings(), |pass| {
-            let is_target = |&&(global, bound): &&(u32, usize)| {
-                let declared = job.passes[pass].declaration(global);
-                bound == resource && declared.is_some_and(|declared| declared.is_writable())
-            };
-            let options = conditions.options();
-            match run.dispatches.get(pass).and_then(|one| one.slots.iter().find(is_target)) {
-                Some(&(global, _)) => {
+            let (options, dispatched) = (conditions.options(), run.dispatches.get(pass));
+            match dispatched.and_then(|it| it.writable_global(&job.passes[pass], resource)) {
+                Some(global) => {
                     let traced = Traced::Writes(global, offsets.clone());
                     Options { traced, trace_limit, ..options }
                 }

@@ -42,7 +42,7 @@ pub use executor::{Dispatched, Error, Executor, Run, Snapshot, Uploaded};
 pub use finding::{Code, Finding, Mistake};
 pub use job::{Binding, Form, Goal, Groups, Job, NamedResource, Pass, Reference, swapped};
 pub use measure::{Costs, Measure};
-pub use names::{id, list, nearest};
+pub use names::{id, list, nearest, position, size};
 pub use plain_stores::with_plain_stores;
 pub use sweep::{Sweep, WhenWrong};
 pub use usage::{is_read, missing_feature, workgroup_memory, written};

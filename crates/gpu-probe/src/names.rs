@@ -50,3 +50,17 @@ pub fn nearest<'a>(name: &str, all: impl IntoIterator<Item = &'a str>) -> Option
     let best = scored.filter(|(score, _)| *score >= 0.5).min_by(|a, b| b.0.total_cmp(&a.0));
     best.map(|(_, other)| other)
 }
+
+/// The position of item `index` in a grid of this size, with x counting fastest.
+pub fn position(index: u32, [width, height, _]: [u32; 3]) -> [u32; 3] {
+    [index % width, index / width % height, index / width / height]
+}
+
+/// A size with only the axes that it uses: `64`, `8 x 8` or `4 x 4 x 4`.
+pub fn size([x, y, z]: [u32; 3]) -> String {
+    match (y, z) {
+        (1, 1) => x.to_string(),
+        (_, 1) => format!("{x} x {y}"),
+        _ => format!("{x} x {y} x {z}"),
+    }
+}

@@ -58,6 +58,12 @@ pub struct Report {
 }
 
 impl Report {
+    /// The invocations along each axis. An indirect dispatch can ask for more than a `u32` holds,
+    /// and that gives `u32::MAX`.
+    pub fn extent(&self) -> [u32; 3] {
+        [0, 1, 2].map(|axis| self.groups[axis].saturating_mul(self.workgroup_size[axis]))
+    }
+
     /// Numbers the global variables as they are in `module`, which the pipeline was made from.
     pub fn renumber(&mut self, module: &naga::Module) {
         let all: Vec<_> = Declaration::all(module).collect();

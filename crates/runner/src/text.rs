@@ -155,8 +155,7 @@ pub fn parameters(plan: &Plan) -> String {
 fn dispatch(kernel: &Kernel, groups: Result<[u32; 3], &str>) -> String {
     let counted = |size: [u32; 3], what: &str| match size {
         [1, 1, 1] => format!("1 {what}"),
-        [x, 1, 1] => format!("{x} {what}s"),
-        _ => format!("{} {what}s", describe_size(size)),
+        _ => format!("{} {what}s", gpu_probe::size(size)),
     };
     let (name, size) = (safe(&kernel.name), counted(kernel.workgroup_size, "invocation"));
     match groups {

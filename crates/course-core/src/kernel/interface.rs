@@ -33,12 +33,7 @@ pub(super) fn check(exercise: &Exercise, shader: &Shader, case: &Case) -> Fallib
     for step in &case.steps {
         let kernel = entry(shader, step)?;
         if let Some(size) = exercise.workgroup_size.filter(|&size| size != kernel.workgroup_size) {
-            let text = |[x, y, z]: [u32; 3]| match (y, z) {
-                (1, 1) => x.to_string(),
-                (_, 1) => format!("{x} x {y}"),
-                _ => format!("{x} x {y} x {z}"),
-            };
-            let (has, needs) = (text(kernel.workgroup_size), text(size));
+            let [has, needs] = [kernel.workgroup_size, size].map(gpu_probe::size);
             let finding = mismatch(
                 format!("the workgroup size is {has}, but this task needs {needs}"),
                 format!("Set the workgroup size to {needs}."),

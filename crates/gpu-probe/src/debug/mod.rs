@@ -154,7 +154,7 @@ impl<'a> Debugger<'a> {
                 number,
                 title,
                 workgroup_size,
-                size: [0, 1, 2].map(|axis| report.groups[axis] * workgroup_size[axis]),
+                size: report.extent(),
                 file: pass.kernel.location.as_ref().map(|location| location.file.clone()),
             }
         };

@@ -103,8 +103,7 @@ impl Recorder {
         let mut known: FastHashMap<*const Kernel, Known> = FastHashMap::default();
         for (pass, (dispatched, details)) in run.dispatches.iter().zip(&run.details).enumerate() {
             for &(global, resource) in &dispatched.slots {
-                let declared = job.passes[pass].declaration(global);
-                out.is_writable[resource] |= declared.is_some_and(|it| it.is_writable());
+                out.is_writable[resource] |= job.passes[pass].may_write(global);
             }
             out.written.retain(|store, _| matches!(store, Store::Resource(_)));
             let kernel = executor.as_built(&job.passes[pass].kernel);
@@ -358,7 +357,7 @@ impl Reader<'_> {
     ) -> Read {
         let (words, size) = (self.log.words(entry), self.label.workgroup_size);
         let sources = words[subject.whole_length()..].iter().map(|&lane| {
-            let local = [lane % size[0], lane / size[0] % size[1], lane / (size[0] * size[1])];
+            let local = names::position(lane, size);
             let id = [0, 1, 2].map(|at| entry.invocation[at] / size[at] * size[at] + local[at]);
             let step = states.get(&id).and_then(|state| state.step);
             step.map_or_else(|| self.unrecorded(id, entry), Source::Step)

@@ -5,7 +5,7 @@ use std::ops::Range;
 use std::str::FromStr;
 
 use super::{Error, Label};
-use crate::{Form, Job, list, nearest};
+use crate::{Form, Job, list, nearest, position};
 
 /// An invocation such as `3` or `2,1`, or an element such as `y[3]`. With `@2` after it, it is that
 /// invocation in dispatch 2 alone, or that element as dispatch 2 leaves it.
@@ -57,9 +57,7 @@ impl Target {
         let index = (resource.offsets(index).start as u32).checked_sub(start)? / stride;
         let numbers = match resource.width {
             None => vec![index],
-            Some(_) if depth > 1 => {
-                vec![index % width, index / width % height, index / width / height]
-            }
+            Some(_) if depth > 1 => position(index, [width, height, depth]).into(),
             Some(_) => vec![index % width, index / width],
         };
         Some(Self { resource: Some(resource.name.into()), numbers, dispatch: None })

@@ -216,3 +216,10 @@ fn the_trace_and_the_written_words_show_what_happened() {
         (vec![9, 8], false, true)
     );
 }
+
+#[test]
+fn an_extent_stops_at_the_largest_u32() {
+    let (groups, workgroup_size) = ([u32::MAX / 2, 3, 1], [64, 2, 1]);
+    let report = gpu_sim::Report { groups, workgroup_size, ..Default::default() };
+    assert_eq!(report.extent(), [u32::MAX, 6, 1]);
+}

@@ -2,7 +2,7 @@
 
 use gpu_probe::job_file::{Entry, Error, JobFile};
 use gpu_probe::value::{TOLERANCE, buffer_values, print_float, scalars, texture_values};
-use gpu_probe::{Code, Finding, Goal, Reference, Run, Value, list};
+use gpu_probe::{Code, Finding, Goal, Reference, Run, Value, list, position};
 use gpu_shader::naga::ScalarKind;
 use gpu_shader::{Layout, Location, ResourceKind};
 
@@ -159,9 +159,7 @@ impl Expected {
                 format!("`{}`", path(name.into(), &buffer.layout, (buffer.unit() * element) as u32))
             }
             Contents::Texture(texture) => {
-                let ([width, height, _], at) = (texture.shape.size, element as u32);
-                let texel =
-                    [at % width, at / width % height, at / width / height].map(|it| it.to_string());
+                let texel = position(element as u32, texture.shape.size).map(|it| it.to_string());
                 let channel = ["red", "green", "blue", "alpha"][channel];
                 format!("the {channel} of `{name}` at ({})", texel[..texture.axes()].join(", "))
             }

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use gpu_probe::value::array_in;
-use gpu_probe::{Conditions, Error, Executor, Job, Run};
+use gpu_probe::{Conditions, Error, Executor, Job, Run, position};
 use gpu_shader::{Layout, ResourceKind};
 use gpu_sim::Report;
 
@@ -39,10 +39,8 @@ pub(super) fn notes<'a>(
         let held = &workload.held[index];
         // Generated sizes are larger than the dispatch on purpose.
         let Some(after) = after.as_ref().filter(|_| !held.is_generated) else { continue };
-        let writers = job.passes.iter().zip(&run.dispatches).filter(|(pass, dispatched)| {
-            let mut own = dispatched.slots.iter().filter(|(_, to)| *to == index);
-            own.any(|&(global, _)| pass.declaration(global).is_some_and(|it| it.is_writable()))
-        });
+        let all = job.passes.iter().zip(&run.dispatches);
+        let writers = all.filter(|(pass, it)| it.writable_global(pass, index).is_some());
         let writers = writers.map(|(_, dispatched)| &dispatched.report).collect();
         // After swaps, this name has the memory that another one had at the start.
         let swaps = job.passes.iter().flat_map(|pass| &pass.swaps).rev();
@@ -64,12 +62,6 @@ pub(super) fn notes<'a>(
     Ok(notes)
 }
 
-fn extent(report: &Report) -> [u64; 3] {
-    std::array::from_fn(|axis| {
-        u64::from(report.groups[axis]) * u64::from(report.workgroup_size[axis])
-    })
-}
-
 impl Output<'_> {
     fn of_buffer(
         &mut self,
@@ -81,7 +73,11 @@ impl Output<'_> {
         let each = layout::count(element);
         let before = layout::count_before(declared);
         let count = ((layout::count(&buffer.layout) - before) / each) as u64;
-        let most = self.writers.iter().map(|report| extent(report).iter().product::<u64>()).max();
+        let most = self
+            .writers
+            .iter()
+            .map(|report| report.extent().map(u64::from).iter().product::<u64>())
+            .max();
         let Some(invocations) = most.filter(|most| (1..count).contains(most)) else {
             return Ok(None);
         };
@@ -114,10 +110,12 @@ impl Output<'_> {
 
     fn of_texture(&mut self, name: &str, texture: &Texture) -> Result<Option<String>, Error> {
         let size = texture.shape.size.map(u64::from);
-        let most = |axis: usize| self.writers.iter().map(|it| extent(it)[axis]).max().unwrap_or(0);
+        let most = |axis: usize| {
+            self.writers.iter().map(|it| u64::from(it.extent()[axis])).max().unwrap_or(0)
+        };
         let covered = [0, 1, 2].map(most);
         let is_outside = |texel: u64| {
-            let at = [texel % size[0], texel / size[0] % size[1], texel / size[0] / size[1]];
+            let at = position(texel as u32, texture.shape.size).map(u64::from);
             at.iter().zip(covered).any(|(&at, end)| at >= end)
         };
         let (texels, bytes) = (size.iter().product::<u64>(), texture.texel_bytes());
