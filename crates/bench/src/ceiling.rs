@@ -48,7 +48,7 @@ impl Ceiling {
     pub(crate) fn measure(gpu: &Gpu, patience: Duration) -> Result<(Self, Bandwidth)> {
         // Several times any GPU's cache. A software driver's speed means little at any size.
         let wanted = if gpu.is_hardware() { 1 << 26 } else { ROW };
-        let rows = wanted.min(crate::room::buffer_limit(gpu) as usize / 4) / ROW;
+        let rows = wanted.min(gpu.buffer_limit() as usize / 4) / ROW;
         // Not zeros, which some GPUs compress.
         let values: Vec<f32> = checker::case::Data::ramp(rows * ROW).items();
         let (x, y) = (gpu.buffer(&values)?, gpu.zeros::<f32>(values.len())?);

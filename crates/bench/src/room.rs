@@ -43,7 +43,7 @@ impl Footprint {
         let stop = |reason, need: String| {
             Err(Stop::new(reason, format!("{} elements need {need}", count(size))))
         };
-        let (buffer, limit) = (scaled(self.largest_buffer), buffer_limit(gpu));
+        let (buffer, limit) = (scaled(self.largest_buffer), gpu.buffer_limit());
         if buffer > limit {
             let (buffer, limit) = (count(buffer), count(limit));
             let need = format!("a buffer of {buffer} bytes, and this device allows {limit}");
@@ -65,12 +65,6 @@ impl Footprint {
         }
         Ok(())
     }
-}
-
-/// The bytes in the largest buffer that a kernel can bind.
-pub(crate) fn buffer_limit(gpu: &Gpu) -> u64 {
-    let limits = gpu.device().limits();
-    limits.max_buffer_size.min(limits.max_storage_buffer_binding_size)
 }
 
 /// The bytes that Linux can still give. It kills a process that takes more, where others swap.

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use checker::kernel::Program;
 use checker::{Case, Costs, Measure, faults};
-use gpu_core::{Choice, Gpu, Limits};
+use gpu_core::Gpu;
 
 use crate::measure::least_traffic;
 use crate::report::{Count, Counted, Stop, Sweep};
@@ -38,13 +38,8 @@ pub fn count(field: &Field, max_size: u32) -> Sweep {
 /// larger than `max_size`.
 pub(crate) fn intensity(field: &Field, contender: &Contender, max_size: u32) -> Result<f64, Stop> {
     let (_, case) = small_case(field, max_size);
-    let bytes = least_traffic(&contender.prepare(&simulator()?, &case)?.1);
+    let bytes = least_traffic(&contender.prepare(&Gpu::full_simulator()?, &case)?.1);
     Ok(run(contender, &case)?[Measure::Flops] as f64 / bytes.max(1) as f64)
-}
-
-/// A tuned kernel may need more than the portable limits.
-fn simulator() -> gpu_core::Result<Gpu> {
-    Gpu::request(Choice::Simulator, Limits::Adapter)
 }
 
 /// A case that the simulator runs quickly, and its size.
@@ -60,7 +55,7 @@ fn small_case(field: &Field, max_size: u32) -> (u32, Arc<Case>) {
 
 /// Runs one case, and fails unless the run is clean and right.
 pub(crate) fn run(contender: &Contender, case: &Arc<Case>) -> Result<Costs, Stop> {
-    let gpu = simulator()?;
+    let gpu = Gpu::full_simulator()?;
     let (shader, case) = contender.prepare(&gpu, case)?;
     let measured = Program::new(&gpu, shader).measure(&case, &gpu_sim::Options::default());
     let (trial, costs) = measured.map_err(|finding| Stop::from(&*finding))?;

@@ -142,8 +142,7 @@ impl Array {
         let (codec, channels) = (TexelFormat::of(shape.format)?, shape.format.components().into());
         Some(Self {
             name: name.into(),
-            about: format!("{width} \u{d7} {height}{layers} texture, {:?}", shape.format)
-                .to_lowercase(),
+            about: format!("{width} \u{d7} {height}{layers} texture, {}", shape.format_name()),
             start: 0,
             stride: shape.format.block_copy_size(None)?.into(),
             count: width * height * depth,

@@ -1,6 +1,6 @@
 //! Runs a job again under the conditions of a diagnosis, and traces what the page will draw.
 
-use gpu_core::{Choice, Gpu, Limits};
+use gpu_core::Gpu;
 use gpu_probe::debug::{self, Debugger};
 use gpu_probe::{Conditions, Diagnosis, Element, Error, Executor, Job, Run};
 use gpu_shader::plain_text::ShowPath;
@@ -33,7 +33,7 @@ pub fn job(
 }
 
 pub(crate) fn page(job: &Job, mut subject: Subject) -> Result<String, Error> {
-    let mut executor = Executor::new(&Gpu::request(Choice::Simulator, Limits::Adapter)?);
+    let mut executor = Executor::new(&Gpu::full_simulator()?);
     let first = subject.diagnoses.iter().min_by_key(|diagnosis| !diagnosis.is_error());
     let conditions = first.map(|diagnosis| diagnosis.conditions).unwrap_or_default();
 

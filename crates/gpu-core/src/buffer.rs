@@ -69,6 +69,12 @@ impl Gpu {
         result.read()
     }
 
+    /// The bytes in the largest buffer that a kernel can bind.
+    pub fn buffer_limit(&self) -> u64 {
+        let limits = self.device().limits();
+        limits.max_buffer_size.min(limits.max_storage_buffer_binding_size)
+    }
+
     fn allocate<T: Pod>(&self, len: usize, usage: BufferUsages) -> Result<Buffer<T>> {
         const {
             assert!(
@@ -78,8 +84,7 @@ impl Gpu {
         }
         // wgpu cannot bind an empty buffer, so an empty one keeps room for a single element.
         let bytes = (len.max(1) as u64).saturating_mul(size_of::<T>() as u64);
-        let limits = self.device().limits();
-        let limit = limits.max_buffer_size.min(limits.max_storage_buffer_binding_size);
+        let limit = self.buffer_limit();
         if bytes > limit {
             return Err(Error::BufferTooLarge { bytes, limit });
         }

@@ -56,6 +56,11 @@ impl Gpu {
         Self::request(Choice::Simulator, Limits::Portable)
     }
 
+    /// The simulator with all that it offers, for a shader that need not fit every GPU.
+    pub fn full_simulator() -> Result<Self> {
+        Self::request(Choice::Simulator, Limits::Adapter)
+    }
+
     /// Opens exactly the kind of device asked for.
     pub fn request(choice: Choice, limits: Limits) -> Result<Self> {
         let (adapter, simulator) = match choice {
@@ -190,6 +195,12 @@ impl Gpu {
 }
 
 impl Limits {
+    /// The values of [`Self::Portable`]: wgpu's defaults, which have no push constants, and the 128
+    /// bytes of those that Vulkan promises.
+    pub fn portable() -> wgpu::Limits {
+        wgpu::Limits { max_immediate_size: 128, ..wgpu::Limits::default() }
+    }
+
     /// The request for these limits, cut down to what `adapter` has.
     fn ask(self, adapter: &wgpu::Adapter) -> wgpu::DeviceDescriptor<'static> {
         let mut features = Features::IMMEDIATES
@@ -198,7 +209,7 @@ impl Limits {
             | Features::SUBGROUP_BARRIER
             | Features::SHADER_F16
             | Features::EXPERIMENTAL_COOPERATIVE_MATRIX;
-        let mut limits = wgpu::Limits { max_immediate_size: 128, ..wgpu::Limits::default() };
+        let mut limits = Self::portable();
         match self {
             Self::Portable => {}
             Self::FewGroups(most) => limits.max_compute_workgroups_per_dimension = most,

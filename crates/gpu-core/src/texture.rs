@@ -42,6 +42,11 @@ impl TextureShape {
         Self { size: [width, height, 1], dimension: TextureViewDimension::D2, format }
     }
 
+    /// Its format as WGSL and WebGPU write it, such as `rgba8unorm`.
+    pub fn format_name(&self) -> String {
+        format!("{:?}", self.format).to_lowercase()
+    }
+
     /// The bytes in one row of texels, with no padding.
     pub fn row_bytes(&self) -> u32 {
         self.size[0].saturating_mul(self.format.block_copy_size(None).unwrap_or(0))
@@ -123,6 +128,16 @@ impl Gpu {
         filter: wgpu::FilterMode,
         edges: wgpu::AddressMode,
     ) -> Result<wgpu::Sampler> {
+        self.sampler_with(filter, edges, None)
+    }
+
+    /// The same, which with `compare` tests each depth against the shader's own before blending.
+    pub fn sampler_with(
+        &self,
+        filter: wgpu::FilterMode,
+        edges: wgpu::AddressMode,
+        compare: Option<wgpu::CompareFunction>,
+    ) -> Result<wgpu::Sampler> {
         self.guarded(|| {
             self.device().create_sampler(&wgpu::SamplerDescriptor {
                 address_mode_u: edges,
@@ -130,6 +145,7 @@ impl Gpu {
                 address_mode_w: edges,
                 mag_filter: filter,
                 min_filter: filter,
+                compare,
                 ..Default::default()
             })
         })

@@ -517,16 +517,8 @@ impl Memory {
                     to == index
                         && matches!(declared.kind, ResourceKind::Sampler { comparison: true })
                 });
-                let sampler = wgpu::SamplerDescriptor {
-                    address_mode_u: edges,
-                    address_mode_v: edges,
-                    address_mode_w: edges,
-                    mag_filter: filter,
-                    min_filter: filter,
-                    compare: compares.then_some(wgpu::CompareFunction::LessEqual),
-                    ..Default::default()
-                };
-                Self::Sampler(gpu.checked(|| gpu.device().create_sampler(&sampler))?)
+                let compare = compares.then_some(wgpu::CompareFunction::LessEqual);
+                Self::Sampler(gpu.sampler_with(filter, edges, compare)?)
             }
         })
     }

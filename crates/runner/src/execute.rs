@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use gpu_core::{Choice, Gpu, Limits};
+use gpu_core::Gpu;
 use gpu_probe::{Binding, Code, Executor, Finding, Form, Groups, Job, NamedResource, Pass, Run};
 use gpu_shader::{Kernel, Resource, ResourceKind};
 use gpu_sim::{Options, Report, limits};
@@ -54,11 +54,6 @@ fn product(sides: [u32; 3]) -> u128 {
     sides.into_iter().map(u128::from).product()
 }
 
-/// A simulator that has a desktop GPU's limits.
-pub(crate) fn simulator() -> gpu_core::Result<Gpu> {
-    Gpu::request(Choice::Simulator, Limits::Adapter)
-}
-
 impl Plan {
     /// The plan as a job of one pass.
     pub fn job(&self) -> Job<'_> {
@@ -90,7 +85,7 @@ impl Plan {
 
     /// Runs the plan once on a simulator that has a desktop GPU's limits.
     pub fn simulate(&self, options: Options) -> gpu_core::Result<Execution> {
-        self.execute(&simulator()?, options)
+        self.execute(&Gpu::full_simulator()?, options)
     }
 
     /// A run of [`Plan::job`], with the types that the shader gives to its bytes.

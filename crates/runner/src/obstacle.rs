@@ -1,10 +1,10 @@
 //! Whether a kernel can run at all, whatever its inputs.
 
+use gpu_core::Gpu;
 use gpu_probe::{Code, Executor, Finding};
 use gpu_shader::{Kernel, Shader};
 use gpu_sim::Options;
 
-use crate::execute::simulator;
 use crate::outcome::rejected;
 use crate::supply::Planner;
 use crate::{Plan, Refusal, Request};
@@ -23,7 +23,10 @@ pub fn obstacle(shader: &Shader, kernel: &Kernel) -> Option<Finding> {
     // Enough for any kernel to reach its first loop.
     let work_limit = gpu_sim::limits::WORK_PER_GROUP / 4;
     let (job, options) = (plan.job(), |_| Options { work_limit, ..Options::default() });
-    match simulator().map_err(Into::into).and_then(|gpu| Executor::new(&gpu).run(&job, options)) {
+    match Gpu::full_simulator()
+        .map_err(Into::into)
+        .and_then(|gpu| Executor::new(&gpu).run(&job, options))
+    {
         Ok(run) => run.findings(&job).into_iter().find(|each| each.code == Code::Unsupported),
         Err(error) => Some(rejected(error)),
     }

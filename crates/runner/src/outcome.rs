@@ -8,7 +8,6 @@ use gpu_probe::{
 use gpu_shader::Wording;
 use gpu_sim::{Counters, MoreCounters};
 
-use crate::execute::simulator;
 use crate::workload::{Place, Swept};
 use crate::{Contents, Execution, Plan};
 
@@ -103,7 +102,7 @@ fn on_devices(
     let mut examination = Examination::default();
     if !device.simulates() {
         examination.outcome.notes.push(Device::UNCHECKED.into());
-    } else if let Err(error) = simulator()
+    } else if let Err(error) = Gpu::full_simulator()
         .map_err(Into::into)
         .and_then(|it| sweep(&it).map(|swept| examination.take(job, &it, swept)))
     {

@@ -1,6 +1,6 @@
 //! `run` has a desktop GPU's limits. This warns of a job past those that every GPU meets.
 
-use gpu_core::wgpu::Limits;
+use gpu_core::Limits;
 use gpu_probe::{
     Code, Diagnosis, DiagnosisKind, Finding, Form, Job, Pass, Severity, workgroup_memory,
 };
@@ -15,9 +15,6 @@ struct Demand {
     at: Option<Location>,
     help: &'static str,
 }
-
-/// Bytes of push constants that Vulkan promises. wgpu's default is to have none.
-const IMMEDIATE_BYTES: u32 = 128;
 
 pub(crate) fn warnings(job: &Job) -> Vec<Diagnosis> {
     let mut found = Vec::new();
@@ -43,7 +40,7 @@ pub(crate) fn warnings(job: &Job) -> Vec<Diagnosis> {
 }
 
 fn demands(job: &Job, pass: &Pass) -> Vec<Demand> {
-    let (kernel, limits) = (&*pass.kernel, Limits::defaults());
+    let (kernel, limits) = (&*pass.kernel, Limits::portable());
     let demand = |what, amount: u64, limit: u32, at: Option<&Location>, help| Demand {
         what,
         amount,
@@ -91,7 +88,7 @@ fn demands(job: &Job, pass: &Pass) -> Vec<Demand> {
             all.push(demand(
                 "bytes of push constants",
                 layout.size().into(),
-                IMMEDIATE_BYTES,
+                limits.max_immediate_size,
                 at,
                 help,
             ));

@@ -247,7 +247,7 @@ impl Texture {
 
     /// Its format, as WGSL spells it.
     pub fn format(&self) -> String {
-        format!("{:?}", self.shape.format).to_lowercase()
+        self.shape.format_name()
     }
 
     /// The channels of each texel in turn.

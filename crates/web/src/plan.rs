@@ -139,7 +139,7 @@ fn resource(resource: &NamedResource, bytes: &mut Bytes) -> Value {
                 "dimension": dimension,
                 "view": view,
                 // This is WebGPU's name for each format that a case can hold.
-                "format": format!("{:?}", shape.format).to_lowercase(),
+                "format": shape.format_name(),
             })
         }
         Form::Sampler(filter, edges) => json!({

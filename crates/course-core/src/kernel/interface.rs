@@ -173,7 +173,7 @@ fn check_texture(
     if fits && dimension == shape.dimension {
         return Ok(());
     }
-    let format = format!("{:?}", shape.format).to_lowercase();
+    let format = shape.format_name();
     let declared = match class {
         ImageClass::Storage { format, .. } if !fits => {
             format!("with the format {format:?}").to_lowercase()

@@ -16,7 +16,7 @@ mod trace;
 pub mod wire;
 
 pub use data::Data;
-use gpu_core::{Choice, Gpu, Limits};
+use gpu_core::Gpu;
 pub use gpu_sim::Who;
 use gpu_sim::{Details, Fault, Inspection, Options};
 pub use origin::Origin;
@@ -77,7 +77,7 @@ impl<'a> Debugger<'a> {
         diagnoses: &[Diagnosis],
         conditions: Conditions,
     ) -> Result<Self, crate::Error> {
-        let gpu = Gpu::request(Choice::Simulator, Limits::Adapter)?;
+        let gpu = Gpu::full_simulator()?;
         let mut errors = diagnoses.iter().filter(|diagnosis| diagnosis.is_error());
         Ok(Self {
             job,

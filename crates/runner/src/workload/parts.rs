@@ -5,7 +5,7 @@
 
 use std::iter::Peekable;
 
-use gpu_core::{Choice, Device, Gpu, Limits, NoDevice};
+use gpu_core::{Device, Gpu, NoDevice};
 use gpu_probe::debug::{self, Part, Report, Request};
 use gpu_probe::job_file::{Dispatch, JobFile};
 use gpu_probe::{
@@ -170,7 +170,7 @@ impl Workload {
         request.elements_as_declared = true;
         let mut report = Report::new(&request);
         if request.asks_for_more() || self.passes.iter().any(|it| it.pass.kernel.has_prints()) {
-            let gpu = Gpu::request(Choice::Simulator, Limits::Adapter).map_err(Error::from)?;
+            let gpu = Gpu::full_simulator().map_err(Error::from)?;
             let (mut executor, mut cursor) = (Executor::new(&gpu), self.cursor(0, None));
             let (mut state, mut start) = (State::new(), 0);
             while start < results.simulated
