@@ -78,7 +78,7 @@ impl Measure {
     }
 
     /// Its value for one dispatch or one operation.
-    pub(crate) fn of(self, counters: &Counters, more: &MoreCounters) -> u64 {
+    pub fn of(self, counters: &Counters, more: &MoreCounters) -> u64 {
         match self {
             Self::Counter(counter) => counter.over([counters]),
             Self::IdleSteps => more.idle_steps,

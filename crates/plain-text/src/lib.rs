@@ -1,5 +1,5 @@
 //! Decodes a text file in any usual encoding. Every file that a user writes is read through here.
-//! It also decides how a path is written as text, and where such a path leads.
+//! It also decides how a path and a count are written as text, and where such a path leads.
 
 mod path;
 
@@ -78,6 +78,11 @@ pub fn unix_line_ends(text: &str) -> String {
 
 fn without_mark(bytes: &[u8]) -> &[u8] {
     &bytes[Encoding::for_bom(bytes).map_or(0, |(_, length)| length)..]
+}
+
+/// A count with its noun, whose plural must end in a plain `s`: `1 step`, `2 steps`.
+pub fn counted(count: u64, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
 #[cfg(test)]

@@ -2,6 +2,7 @@
 
 use gpu_shader::Layout;
 use gpu_shader::naga::Scalar;
+use gpu_shader::plain_text::counted;
 
 /// The numbers in a type. A runtime-sized array counts as one element.
 pub(crate) fn count(layout: &Layout) -> usize {
@@ -41,5 +42,5 @@ pub(crate) fn size(layout: &Layout) -> u32 {
 
 /// `1 number` or `3 numbers`.
 pub(crate) fn numbers(count: usize) -> String {
-    format!("{count} number{}", if count == 1 { "" } else { "s" })
+    counted(count as u64, "number")
 }

@@ -2,7 +2,7 @@
 
 use gpu_probe::text::{self, STRONG, safe, wrap};
 use gpu_probe::{Counter, Diagnosis, Groups, Measure, Pass, Status};
-use gpu_shader::plain_text::ShowPath;
+use gpu_shader::plain_text::{ShowPath, counted};
 use gpu_shader::{Kernel, Layout, ResourceKind};
 use gpu_sim::MoreCounters;
 use picture::Ink;
@@ -64,9 +64,9 @@ impl Workload {
         }
         let lines: String =
             (1..).zip(lines).map(|(at, line)| format!("Pass {at}, {line}")).collect();
-        let frames = if self.frames == 1 { "frame" } else { "frames" };
+        let frames = counted(self.frames.into(), "frame");
         let dispatches = if self.dispatches == 1 { "dispatch" } else { "dispatches" };
-        format!("{lines}{} {frames}, {} {dispatches}\n", self.frames, self.dispatches)
+        format!("{lines}{frames}, {} {dispatches}\n", self.dispatches)
     }
 }
 
@@ -87,19 +87,13 @@ fn with_diagnoses(
     width: usize,
 ) -> String {
     if let Some(counters) = &outcome.counters {
-        let counted = Counter::ALL.iter().filter(|&&counter| counter != Counter::Dispatches);
-        let counted = counted.map(|&counter| (counter.into(), counter.over([counters])));
-        let further = more_counters.into_iter().flat_map(|more| {
-            [
-                (Measure::IdleSteps, more.idle_steps),
-                (Measure::StorageLoads, more.storage_loads),
-                (Measure::WorkgroupReads, more.workgroup_reads),
-                (Measure::WorkgroupWrites, more.workgroup_writes),
-                (Measure::Flops, more.flops),
-            ]
-        });
-        let line = |(measure, cost): (Measure, u64)| format!("{cost:>10}  {}\n", measure.name());
-        let lines: String = counted.chain(further).map(line).collect();
+        let more = more_counters.unwrap_or_default();
+        let is_shown = |measure: &&Measure| match measure {
+            Measure::Counter(counter) => *counter != Counter::Dispatches,
+            _ => more_counters.is_some(),
+        };
+        let line = |it: &Measure| format!("{:>10}  {}\n", it.of(counters, &more), it.name());
+        let lines: String = Measure::ALL.iter().filter(is_shown).map(line).collect();
         blocks.push(format!(
             "{STRONG}Counters{STRONG:#}, on the simulator's model of a GPU\n{lines}"
         ));
@@ -153,14 +147,14 @@ pub fn parameters(plan: &Plan) -> String {
 
 /// The line for a kernel, with its workgroups or else the buffer that counts them.
 fn dispatch(kernel: &Kernel, groups: Result<[u32; 3], &str>) -> String {
-    let counted = |size: [u32; 3], what: &str| match size {
+    let sized = |size: [u32; 3], what: &str| match size {
         [1, 1, 1] => format!("1 {what}"),
         _ => format!("{} {what}s", gpu_probe::size(size)),
     };
-    let (name, size) = (safe(&kernel.name), counted(kernel.workgroup_size, "invocation"));
+    let (name, size) = (safe(&kernel.name), sized(kernel.workgroup_size, "invocation"));
     match groups {
         Ok(groups) => {
-            format!("{STRONG}{name}{STRONG:#}: {} of {size}\n", counted(groups, "workgroup"))
+            format!("{STRONG}{name}{STRONG:#}: {} of {size}\n", sized(groups, "workgroup"))
         }
         Err(by) => {
             format!("{STRONG}{name}{STRONG:#}: workgroups of {size}, counted by `{}`\n", safe(by))
@@ -254,10 +248,8 @@ fn ending(outcome: &Outcome, findings: usize, allowed: usize) -> String {
         (_, Status::Error) => "Not completed".into(),
         (0, _) if allowed > 0 => "No other findings".into(),
         (0, _) => "No findings".into(),
-        (1, Status::Pass) => "1 warning".into(),
-        (count, Status::Pass) => format!("{count} warnings"),
-        (1, _) => "1 finding".into(),
-        (count, _) => format!("{count} findings"),
+        (count, Status::Pass) => counted(count as u64, "warning"),
+        (count, _) => counted(count as u64, "finding"),
     };
     let devices =
         if outcome.devices.is_empty() { "none".into() } else { outcome.devices.join(", ") };

@@ -3,6 +3,7 @@
 mod table;
 
 use gpu_probe::text::{STRONG, diagnoses, safe, wrap};
+use gpu_shader::plain_text::counted;
 pub use table::{Table, columns, side_by_side};
 
 use crate::case::print_float;
@@ -19,8 +20,7 @@ pub fn summary(assessment: &Assessment) -> String {
             print_float(verdict.largest_difference as f32),
             match assessment.diagnoses().len() {
                 0 => String::new(),
-                1 => ", with 1 warning".into(),
-                count => format!(", with {count} warnings"),
+                count => format!(", with {}", counted(count as u64, "warning")),
             }
         ),
         (status, Some(Diagnosis { finding: first, kind, .. })) => {

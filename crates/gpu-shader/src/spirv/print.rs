@@ -1,6 +1,7 @@
 //! `debugPrintfEXT` and `printf`. naga takes only scalars, each of exactly its specifier's type.
 
 use naga::{Scalar, ScalarKind, Statement};
+use plain_text::counted;
 
 use super::Lowering;
 use super::ty::Id;
@@ -15,9 +16,9 @@ impl Lowering<'_> {
         let pieces = pieces(format);
         let wanted = pieces.iter().filter(|piece| matches!(piece, Piece::Value(_))).count();
         if wanted != values.len() {
-            let plural = if wanted == 1 { "" } else { "s" };
+            let wanted = counted(wanted as u64, "value");
             return Err(self.bad_print(format!(
-                "the format takes {wanted} value{plural}, but the print has {}",
+                "the format takes {wanted}, but the print has {}",
                 values.len()
             )));
         }
@@ -54,9 +55,8 @@ impl Lowering<'_> {
             } else if shape.size != specifier.components {
                 let right =
                     if shape.size == 1 { String::new() } else { format!("v{}", shape.size) };
-                let plural = if shape.size == 1 { "" } else { "s" };
                 return Err(self.here(Error::invalid(
-                    format!("`{text}` is given {} number{plural}", shape.size),
+                    format!("`{text}` is given {}", counted(shape.size.into(), "number")),
                     format!("Write `%{size}{right}{letter}`."),
                 )));
             }

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use gpu_probe::value::array_in;
 use gpu_probe::{Conditions, Error, Executor, Job, Run, position};
+use gpu_shader::plain_text::counted;
 use gpu_shader::{Layout, ResourceKind};
 use gpu_sim::Report;
 
@@ -102,9 +103,9 @@ impl Output<'_> {
             last if last == first => format!("element {last} was"),
             last => format!("elements {first} to {last} were"),
         };
-        let plural = if invocations == 1 { "" } else { "s" };
+        let invocations = counted(invocations, "invocation");
         Ok(Some(format!(
-            "`{name}` has {count} elements, but the dispatch has {invocations} invocation{plural}, and {rest}"
+            "`{name}` has {count} elements, but the dispatch has {invocations}, and {rest}"
         )))
     }
 

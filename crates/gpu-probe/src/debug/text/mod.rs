@@ -17,12 +17,7 @@ impl Report {
         let about = about.into_iter().filter(|it| !it.is_empty()).collect::<Vec<_>>().join(", ");
         let title = |title: &str, about: &str| match about {
             "" => format!("{STRONG}{title}{STRONG:#}\n"),
-            _ => wrap(
-                about,
-                &format!("{STRONG}{title}{STRONG:#}: "),
-                &" ".repeat(title.len() + 2),
-                width,
-            ),
+            _ => titled(title, about, width),
         };
         let mut blocks = Vec::new();
         blocks.extend(self.wrong_step.as_ref().and_then(|step| wrong_step(step, width)));
@@ -58,15 +53,14 @@ impl Report {
 /// The write, and the lines that last assigned the variables in it.
 fn wrong_step(WrongStep { trace, write, about, .. }: &WrongStep, width: usize) -> Option<String> {
     let title = "First wrong step";
-    let (first, indent) = (format!("{STRONG}{title}{STRONG:#}: "), " ".repeat(title.len() + 2));
-    let Some(write) = write else { return Some(wrap(about.as_ref()?, &first, &indent, width)) };
+    let Some(write) = write else { return Some(titled(title, about.as_ref()?, width)) };
     let step = &trace.steps[*write];
     let label = &trace.labels[step.pass];
     let place = Some(&label.title).filter(|it| !it.is_empty()).map(|it| format!(" in {it}"));
     let mut text =
         format!("invocation {}{}", label.id(step.invocation.global), place.unwrap_or_default());
     text.extend(about.iter().map(|about| format!(". {about}")));
-    let mut out = wrap(&text, &first, &indent, width);
+    let mut out = titled(title, &text, width);
     let sources = step.reads.iter().flat_map(|read| &read.sources);
     let earlier = sources.filter_map(|it| it.step()).filter(|&it| !trace.steps[it].is_start());
     let mut shown: Vec<_> = earlier.chain([*write]).collect();
@@ -78,7 +72,7 @@ fn wrong_step(WrongStep { trace, write, about, .. }: &WrongStep, width: usize) -
     Some(out)
 }
 
-/// Such as `1 step` and `2 steps`.
-fn count(count: u64, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+/// `text` after a title, with its further lines under its first.
+fn titled(title: &str, text: &str, width: usize) -> String {
+    wrap(text, &format!("{STRONG}{title}{STRONG:#}: "), &" ".repeat(title.len() + 2), width)
 }

@@ -2,10 +2,11 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
+use gpu_shader::plain_text::counted;
 use gpu_sim::Space;
 
-use super::count;
 use super::steps::Listing;
+use super::titled;
 use crate::debug::{Origin, Read, Source, Step};
 use crate::text::{STRONG, safe, wrap};
 
@@ -68,7 +69,7 @@ pub(super) fn text(origin: &Origin, width: usize) -> String {
     if let Some(more @ 1..) =
         trace.steps.iter().filter(|it| !it.is_start()).count().checked_sub(shown.len())
     {
-        let more = count(more as u64, "more step");
+        let more = counted(more as u64, "more step");
         out +=
             &listing.remark(&format!("{more} of the same lines left out. `--json` has them all."));
     }
@@ -85,12 +86,7 @@ pub(super) fn text(origin: &Origin, width: usize) -> String {
             0 => "Inputs so far".into(),
             _ => format!("As dispatch {earlier} left them"),
         };
-        out += &wrap(
-            &inputs,
-            &format!("{STRONG}{title}:{STRONG:#} "),
-            &" ".repeat(title.len() + 2),
-            width,
-        );
+        out += &titled(&title, &inputs, width);
         out.extend((earlier > 0).then(|| sentence(&further)));
     }
     if let Some(last) = trace.steps.last() {

@@ -1,6 +1,7 @@
 //! Prints, grouped by invocation.
 
-use super::count;
+use gpu_shader::plain_text::counted;
+
 use crate::debug::Prints;
 use crate::text::{MARGIN, safe};
 
@@ -44,7 +45,7 @@ pub(super) fn text(prints: &Prints) -> String {
     let more = (prints.lines.len() - shown) as u64 + prints.left_out;
     if more > 0 {
         let end = if prints.was_stopped { " before the kernel was stopped" } else { "" };
-        let more = count(more, "more print");
+        let more = counted(more, "more print");
         out += &format!("  ... and {more}{end}. To see fewer, put the print in an `if`.\n");
     }
     out

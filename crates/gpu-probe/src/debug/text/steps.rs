@@ -4,10 +4,9 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use gpu_shader::Location;
-use gpu_shader::plain_text::ShowPath;
+use gpu_shader::plain_text::{ShowPath, counted};
 use unicode_width::UnicodeWidthStr;
 
-use super::count;
 use crate::debug::{Named, Read, Source, Step, TRACE_LIMIT, Trace};
 use crate::text::{CAUTION, MARGIN, STRONG, safe, wrap};
 
@@ -215,5 +214,5 @@ fn left_out(steps: &[Step]) -> String {
         (first, last) if first == last => format!("line {first}"),
         (first, last) => format!("lines {first} to {last}"),
     };
-    format!("{} left out, on {lines}", count(steps.len() as u64, "step"))
+    format!("{} left out, on {lines}", counted(steps.len() as u64, "step"))
 }
