@@ -4,8 +4,9 @@ use gpu_core::Gpu;
 use gpu_shader::naga::back::pipeline_constants::process_overrides;
 use gpu_shader::naga::valid::{Capabilities, GlobalUse, ValidationFlags, Validator};
 use gpu_shader::naga::{
-    AddressSpace, Block, Expression, Function, GlobalVariable, Handle, ShaderStage, Span, Statement,
+    AddressSpace, Expression, Function, GlobalVariable, Handle, ShaderStage, Statement,
 };
+pub(crate) use gpu_shader::statements;
 use gpu_shader::{Kernel, Location, Override, Resource, Shader};
 use gpu_sim::Site;
 
@@ -73,24 +74,6 @@ pub(crate) fn functions(kernel: &Kernel) -> impl Iterator<Item = &Function> {
     let entries = module.entry_points.iter().filter(|entry| entry.name == kernel.entry_point);
     let helpers = module.functions.iter().map(|(_, function)| function);
     helpers.chain(entries.map(|entry| &entry.function))
-}
-
-/// Every statement of a function, at any depth.
-pub(crate) fn statements(function: &Function) -> Vec<(&Statement, Span)> {
-    let (mut all, mut blocks): (_, Vec<&Block>) = (Vec::new(), vec![&function.body]);
-    while let Some(block) = blocks.pop() {
-        for (statement, &span) in block.span_iter() {
-            all.push((statement, span));
-            match statement {
-                Statement::Block(inner) => blocks.push(inner),
-                Statement::If { accept, reject, .. } => blocks.extend([accept, reject]),
-                Statement::Loop { body, continuing, .. } => blocks.extend([body, continuing]),
-                Statement::Switch { cases, .. } => blocks.extend(cases.iter().map(|c| &c.body)),
-                _ => {}
-            }
-        }
-    }
-    all
 }
 
 /// The bytes of workgroup memory that the kernel uses, with the line of its largest variable.

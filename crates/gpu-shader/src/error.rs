@@ -18,6 +18,30 @@ pub struct Location {
     pub columns: Range<usize>,
 }
 
+impl Location {
+    /// Where the bytes `range` of a file's `text` are. A range of several lines is cut to its first.
+    pub fn within(file: impl Into<PathBuf>, text: &str, range: Range<usize>) -> Option<Self> {
+        let before = text.get(..range.start)?;
+        let start = before.rfind('\n').map_or(0, |end| end + 1);
+        let text = text[start..].lines().next().unwrap_or_default();
+        let column = |at: usize| at.saturating_sub(start).min(text.len());
+        Some(Self {
+            file: file.into(),
+            line: before.matches('\n').count() as u32 + 1,
+            text: text.into(),
+            columns: column(range.start)..column(range.end),
+        })
+    }
+
+    /// The line's text before, in and after the columns.
+    pub fn split(&self) -> [&str; 3] {
+        let (before, rest) =
+            self.text.split_at_checked(self.columns.start).unwrap_or((&self.text, ""));
+        let (meant, after) = rest.split_at_checked(self.columns.len()).unwrap_or((rest, ""));
+        [before, meant, after]
+    }
+}
+
 /// A file that could not be read or compiled.
 #[derive(Clone, Debug, thiserror::Error)]
 #[error("{message}")]
@@ -43,6 +67,9 @@ pub enum ErrorKind {
     Environment,
 }
 
+pub(crate) const ANOTHER_WAY: &str =
+    "Write this another way. docs/languages.md lists what is not supported.";
+
 impl Error {
     pub(crate) fn invalid(message: impl Into<String>, help: impl Into<String>) -> Self {
         Self::new(ErrorKind::Invalid, message.into(), help.into())
@@ -50,6 +77,11 @@ impl Error {
 
     pub(crate) fn unsupported(message: impl Into<String>, help: impl Into<String>) -> Self {
         Self::new(ErrorKind::Unsupported, message.into(), help.into())
+    }
+
+    /// Valid code that cannot be translated. `what` names the construct.
+    pub(crate) fn not_supported(what: impl std::fmt::Display, help: &str) -> Self {
+        Self::unsupported(format!("{what} is not supported"), help)
     }
 
     pub(crate) fn environment(message: impl Into<String>, help: impl Into<String>) -> Self {

@@ -60,6 +60,7 @@ pub use overrides::{Override, Overrides};
 pub use resource::{Resource, ResourceKind};
 pub use source::{Source, decode_text};
 pub use text::blank_comments;
+pub use validate::statements;
 pub use warning::{Warning, WarningKind};
 pub use wording::Wording;
 pub use {naga, plain_text};

@@ -30,10 +30,9 @@ pub(crate) fn of(Checked { exercise, assessment, .. }: &Checked, bytes: &mut Byt
 
 /// Each place that a finding points to, with its line's text before, in and after the place.
 fn places(diagnosis: &Diagnosis) -> Vec<Value> {
-    let place = |(Location { line, text, columns, .. }, label): &(Location, String)| {
-        let (before, rest) = text.split_at_checked(columns.start).unwrap_or((text, ""));
-        let (meant, after) = rest.split_at_checked(columns.len()).unwrap_or((rest, ""));
-        json!({ "line": line, "before": before, "meant": meant, "after": after, "label": label })
+    let place = |(at, label): &(Location, String)| {
+        let [before, meant, after] = at.split();
+        json!({ "line": at.line, "before": before, "meant": meant, "after": after, "label": label })
     };
     diagnosis.finding.labels.iter().map(place).collect()
 }

@@ -135,17 +135,7 @@ struct File<'a> {
 impl File<'_> {
     /// An entry at `span`, with no value yet.
     fn entry(self, name: &str, span: Range<usize>) -> Entry {
-        let before = self.text.get(..span.start).unwrap_or(self.text);
-        let start = before.rfind('\n').map_or(0, |at| at + 1);
-        let text = self.text[start..].lines().next().unwrap_or_default();
-        let column = |at: usize| at.saturating_sub(start).min(text.len());
-        let at = Location {
-            file: self.path.into(),
-            line: before.matches('\n').count() as u32 + 1,
-            text: text.into(),
-            columns: column(span.start)..column(span.end),
-        };
-        Entry { at: Some(at), ..Entry::new(name, "") }
+        Entry { at: Location::within(self.path, self.text, span), ..Entry::new(name, "") }
     }
 
     fn not_toml(self, error: &toml::de::Error) -> Error {

@@ -67,9 +67,8 @@ pub fn diagnosis(Diagnosis { finding, kind, .. }: &Diagnosis, width: usize) -> S
 
 /// A line's text before, in and after the place that is meant.
 fn split(at: &Location) -> [String; 3] {
-    let (text, columns) = (at.text.trim_end(), &at.columns);
-    let (before, rest) = text.split_at_checked(columns.start).unwrap_or((text, ""));
-    let (meant, after) = rest.split_at_checked(columns.len()).unwrap_or((rest, ""));
+    let trimmed = Location { text: at.text.trim_end().into(), ..at.clone() };
+    let [before, meant, after] = trimmed.split();
     let head = |text: &str| safe(&text.chars().take(CONTEXT).collect::<String>());
     let skipped = before.chars().count().saturating_sub(CONTEXT);
     [safe(&before.chars().skip(skipped).collect::<String>()), head(meant), head(after)]

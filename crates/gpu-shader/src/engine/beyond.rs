@@ -2,6 +2,7 @@
 
 use super::complaint::Complaint;
 use crate::Error;
+use crate::error::ANOTHER_WAY;
 use crate::glslang::Dialect;
 use crate::listing::{Code, HELPER, Listing};
 
@@ -21,11 +22,9 @@ pub(super) fn valid_code(
         }
         _ => (complaint.token, in_glsl(complaint, dialect)?),
     };
-    let error = Error::unsupported(format!("{what} is not supported"), help);
+    let error = Error::not_supported(what, help);
     Some(error.at(listing.locate(complaint.line, &[word]), ""))
 }
-
-const ANOTHER_WAY: &str = "Write this another way. docs/languages.md lists what is not supported.";
 
 /// Whether the complaint is about code that we added.
 fn is_in_helper(complaint: &Complaint<'_>, code: &Code<'_>) -> bool {

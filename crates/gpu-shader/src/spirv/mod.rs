@@ -33,6 +33,7 @@ use std::sync::Arc;
 
 use naga::{Handle, Module, Span};
 
+use crate::error::ANOTHER_WAY;
 use crate::glslang::Dialect;
 use crate::kernel::Kept;
 use crate::listing::{Code, Listing};
@@ -223,9 +224,6 @@ impl<'a> Lowering<'a> {
     }
 
     fn unsupported(&self, what: impl std::fmt::Display) -> Error {
-        self.here(Error::unsupported(
-            format!("{what} is not supported"),
-            "Write this another way. docs/languages.md lists what is not supported.",
-        ))
+        self.here(Error::not_supported(what, ANOTHER_WAY))
     }
 }

@@ -45,14 +45,6 @@ impl File {
 
     /// The line on which a range of bytes starts.
     pub fn locate(&self, range: Range<usize>) -> Option<Location> {
-        let before = self.text.get(..range.start)?;
-        let start = before.rfind('\n').map_or(0, |end| end + 1);
-        let text = self.text[start..].split('\n').next()?;
-        Some(Location {
-            file: self.path.clone(),
-            line: before.matches('\n').count() as u32 + 1,
-            text: text.to_owned(),
-            columns: range.start - start..(range.end - start).min(text.len()),
-        })
+        Location::within(&self.path, &self.text, range)
     }
 }

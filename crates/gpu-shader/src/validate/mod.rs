@@ -51,6 +51,18 @@ pub(crate) fn blocks(statement: &Statement) -> Vec<&Block> {
     }
 }
 
+/// Every statement of a function, at any depth. Those of a block come before those within them.
+pub fn statements(function: &naga::Function) -> Vec<(&naga::Statement, naga::Span)> {
+    let (mut all, mut waiting) = (Vec::new(), vec![&function.body]);
+    while let Some(block) = waiting.pop() {
+        for (statement, &span) in block.span_iter() {
+            all.push((statement, span));
+            waiting.extend(blocks(statement));
+        }
+    }
+    all
+}
+
 /// Visits a block and all those inside it, the inner ones first.
 pub(crate) fn each_block(block: &mut Block, visit: &mut dyn FnMut(&mut Block)) {
     for statement in block.iter_mut() {

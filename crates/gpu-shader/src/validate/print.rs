@@ -3,7 +3,7 @@
 use naga::valid::{FunctionError, ValidationError};
 use naga::{Module, Statement, WithSpan};
 
-use super::{blocks, functions};
+use super::{functions, statements};
 use crate::Error;
 use crate::print_format::{ADVICE, Piece, pieces};
 use crate::source_map::SourceMap;
@@ -32,18 +32,15 @@ pub(super) fn bad_argument(
     let function = functions(module).find(|it| {
         it.expressions.try_get(*argument).is_ok() && it.expressions.get_span(*argument) == value
     })?;
-    let (mut waiting, mut found) = (vec![&function.body], Vec::new());
-    while let Some(block) = waiting.pop() {
-        for (statement, span) in block.span_iter() {
-            waiting.extend(blocks(statement));
-            let Statement::DebugPrintf { format, arguments } = statement else { continue };
-            let specifiers = pieces(format).into_iter().filter_map(|piece| match piece {
-                Piece::Value(own) => Some(own.text),
-                Piece::Text(_) => None,
-            });
-            if specifiers.zip(arguments).any(|pair| pair == (&specifier, argument)) {
-                found.extend(map.locate(*span));
-            }
+    let mut found = Vec::new();
+    for (statement, span) in statements(function) {
+        let Statement::DebugPrintf { format, arguments } = statement else { continue };
+        let specifiers = pieces(format).into_iter().filter_map(|piece| match piece {
+            Piece::Value(own) => Some(own.text),
+            Piece::Text(_) => None,
+        });
+        if specifiers.zip(arguments).any(|pair| pair == (&specifier, argument)) {
+            found.extend(map.locate(span));
         }
     }
     let help = match actual.as_str() {

@@ -7,7 +7,7 @@ use naga::{
 };
 
 use crate::source_map::SourceMap;
-use crate::validate::{blocks, each_block, functions, functions_mut, infos};
+use crate::validate::{each_block, functions, functions_mut, infos, statements};
 use crate::{Error, Location, MatrixNeed, Needs, Warning};
 
 /// Every GPU that has such matrices has subgroups of this many invocations, or of twice as many.
@@ -49,13 +49,9 @@ pub(super) fn check(
         for (handle, _) in function.expressions.iter() {
             reader.expression(handle).map_err(at(function.expressions.get_span(handle)))?;
         }
-        let mut waiting = vec![&function.body];
-        while let Some(block) = waiting.pop() {
-            for (statement, &span) in block.span_iter() {
-                waiting.extend(blocks(statement));
-                if let Statement::CooperativeStore { data, .. } = *statement {
-                    reader.tile(data).map_err(at(span))?;
-                }
+        for (statement, span) in statements(function) {
+            if let Statement::CooperativeStore { data, .. } = *statement {
+                reader.tile(data).map_err(at(span))?;
             }
         }
     }

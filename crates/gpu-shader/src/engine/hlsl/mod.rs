@@ -238,7 +238,7 @@ impl<'a> Pass<'a> {
     }
 
     fn beyond_glslang(&mut self, at: usize, what: &str, help: &str) {
-        let error = Error::unsupported(format!("{what} is not supported"), help);
+        let error = Error::not_supported(what, help);
         self.found.beyond_glslang.push((self.code.line(at), error.at(self.place(at), "")));
     }
 }
