@@ -3,7 +3,7 @@
 mod matrices;
 mod values;
 
-use gpu_shader::{Kernel, Language, Location, Shader};
+use gpu_shader::{Kernel, Language, Location, Shader, Wording};
 use gpu_sim::{
     Access, AccessKind, Details, Fault, Invocation, Order, Report, Rules, Site, Space, Variable,
 };
@@ -233,16 +233,19 @@ impl Words<'_> {
         format!("{}{group} {} {what}", self.who(access.invocation), verb(access.kind))
     }
 
-    pub(crate) fn barrier(&self, space: Space) -> &'static str {
+    pub(crate) fn barrier(&self, space: Space) -> String {
+        let call = Wording::new(self.language).code(match space {
+            Space::Workgroup => "workgroupBarrier()",
+            Space::Texture => "textureBarrier()",
+            _ => "storageBarrier()",
+        });
         match (self.language, space) {
-            (Language::Wgsl, Space::Workgroup) => "`workgroupBarrier()`",
-            (Language::Wgsl, Space::Texture) => "`textureBarrier()`",
-            (Language::Wgsl, _) => "`storageBarrier()`",
-            (Language::Glsl, Space::Workgroup) => "`barrier()` (a memory barrier does not wait)",
-            (Language::Glsl, Space::Texture) => "`memoryBarrierImage(); barrier();`",
-            (Language::Glsl, _) => "`memoryBarrierBuffer(); barrier();`",
-            (Language::Hlsl, Space::Workgroup) => "`GroupMemoryBarrierWithGroupSync()`",
-            (Language::Hlsl, _) => "`DeviceMemoryBarrierWithGroupSync()`",
+            (Language::Glsl, Space::Workgroup) => {
+                format!("`{call}` (a memory barrier does not wait)")
+            }
+            // These are two statements.
+            (Language::Glsl, _) => format!("`{call};`"),
+            _ => format!("`{call}`"),
         }
     }
 

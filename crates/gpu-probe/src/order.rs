@@ -1,6 +1,6 @@
 //! Finds and words the two atomic operations whose order changes a result.
 
-use gpu_shader::Language;
+use gpu_shader::Wording;
 use gpu_sim::{Access, Conflict, ConflictKind, Order, Schedule, Space};
 
 use crate::faults::{self, Words};
@@ -145,7 +145,7 @@ impl Words<'_> {
     }
 
     /// The language's atomic addition.
-    pub(crate) fn atomic_add(&self) -> &'static str {
-        if self.language == Language::Hlsl { "InterlockedAdd" } else { "atomicAdd" }
+    pub(crate) fn atomic_add(&self) -> String {
+        Wording::new(self.language).code("atomicAdd")
     }
 }

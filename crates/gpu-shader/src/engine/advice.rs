@@ -5,7 +5,7 @@ use super::{beyond, typos};
 use crate::glslang::{Dialect, MISSING};
 use crate::listing::{Code, Listing};
 use crate::text::{File, Token, nearest, tokens};
-use crate::{Error, Language};
+use crate::{Error, Language, Wording};
 
 /// The first token that shows some code to be GLSL, and the first that shows it to be HLSL.
 fn signs_of_language(tokens: &[Token<'_>]) -> (Option<usize>, Option<usize>) {
@@ -201,49 +201,38 @@ fn syntax(
         .at(place(at).or(place(previous)), "")
 }
 
-/// The same things in WGSL, GLSL and HLSL.
-const SPELLINGS: &[[&str; 3]] = &[
-    ["f32", "float", "float"],
-    ["i32", "int", "int"],
-    ["u32", "uint", "uint"],
-    ["vec2f", "vec2", "float2"],
-    ["vec3f", "vec3", "float3"],
-    ["vec4f", "vec4", "float4"],
-    ["vec2i", "ivec2", "int2"],
-    ["vec3i", "ivec3", "int3"],
-    ["vec2u", "uvec2", "uint2"],
-    ["vec3u", "uvec3", "uint3"],
-    ["mat4x4f", "mat4", "float4x4"],
-    ["workgroup", "shared", "groupshared"],
-    ["workgroupBarrier", "barrier", "GroupMemoryBarrierWithGroupSync"],
-    ["atomicAdd", "atomicAdd", "InterlockedAdd"],
-    ["atomicMax", "atomicMax", "InterlockedMax"],
-    ["mix", "mix", "lerp"],
-    ["fract", "fract", "frac"],
-    ["inverseSqrt", "inversesqrt", "rsqrt"],
-    ["textureStore", "imageStore", "image[xy] = value"],
-    ["arrayLength", "x.length()", "x.GetDimensions(count, stride)"],
-    ["global_invocation_id", "gl_GlobalInvocationID", "SV_DispatchThreadID"],
-    ["local_invocation_id", "gl_LocalInvocationID", "SV_GroupThreadID"],
-    ["local_invocation_index", "gl_LocalInvocationIndex", "SV_GroupIndex"],
-    ["workgroup_id", "gl_WorkGroupID", "SV_GroupID"],
-];
+/// Names of WGSL that a student may bring along in any language's spelling.
+const CONFUSED: &str = "f32 i32 u32 vec2f vec3f vec4f vec2i vec3i vec2u vec3u mat4x4f workgroup \
+    workgroupBarrier atomicAdd atomicMax mix fract inverseSqrt textureStore arrayLength \
+    global_invocation_id local_invocation_id local_invocation_index workgroup_id";
+
+/// One of those in WGSL, GLSL and HLSL. [`Wording`] knows all but a few.
+fn spellings(wgsl: &str) -> [String; 3] {
+    let own = match wgsl {
+        "mat4x4f" => ["mat4", "float4x4"],
+        "workgroup" => ["shared", "groupshared"],
+        "textureStore" => ["imageStore", "image[xy] = value"],
+        "arrayLength" => ["x.length()", "x.GetDimensions(count, stride)"],
+        _ => return Language::ALL.map(|language| Wording::new(language).code(wgsl)),
+    };
+    [wgsl, own[0], own[1]].map(String::from)
+}
 
 /// Advice for a name that is another language's, or close to a known one.
 fn respelling(name: &str, code: &Code<'_>, language: Language) -> Option<String> {
-    let ours = |row: &[&'static str; 3]| row[language as usize];
-    if SPELLINGS.iter().any(|row| ours(row) == name) {
+    let rows: Vec<_> = CONFUSED.split(' ').map(spellings).collect();
+    let ours = || rows.iter().map(|row| row[language as usize].as_str());
+    if ours().any(|own| own == name) {
         return None;
     }
-    if let Some(row) = SPELLINGS.iter().find(|row| row.contains(&name)) {
-        return Some(format!("{language} spells this `{}`.", ours(row)));
+    if let Some(row) = rows.iter().find(|row| row.iter().any(|it| it == name)) {
+        return Some(format!("{language} spells this `{}`.", row[language as usize]));
     }
     if matches!(name, "let" | "var" | "auto") {
         return Some("A declaration starts with its type, as in `uint i = 0;`.".into());
     }
     let names = code.tokens.iter().filter(|token| token.is_word()).map(|token| token.text);
-    nearest(name, names.chain(SPELLINGS.iter().map(|row| -> &str { ours(row) })))
-        .map(|name| format!("Did you mean `{name}`?"))
+    nearest(name, names.chain(ours())).map(|name| format!("Did you mean `{name}`?"))
 }
 
 fn help(reason: &str, token: &str, code: &Code<'_>, language: Language) -> String {
