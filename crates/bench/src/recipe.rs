@@ -1,9 +1,7 @@
 //! Turns a lesson's case into one for a tuned kernel: its inputs and results, other dispatches.
 
-use std::collections::BTreeSet;
-use std::sync::{Mutex, PoisonError};
-
 use checker::case::{Role, Slot};
+use checker::own::keep;
 use checker::{Case, Step};
 use gpu_core::Gpu;
 use gpu_probe::formula;
@@ -39,8 +37,8 @@ impl Recipe {
         for (name, words) in &self.stage.scratch {
             let scalars = self.element(name).map(Layout::scalars).unwrap_or_default();
             case = match scalars.first().map(|(_, scalar)| scalar.kind) {
-                Some(ScalarKind::Float) => case.scratch::<f32>(intern(name), value(words)?),
-                _ => case.scratch::<u32>(intern(name), value(words)?),
+                Some(ScalarKind::Float) => case.scratch::<f32>(keep(name), value(words)?),
+                _ => case.scratch::<u32>(keep(name), value(words)?),
             };
         }
         for dispatch in &self.stage.dispatches {
@@ -48,7 +46,7 @@ impl Recipe {
             // The last row may have a few groups to spare, which a kernel's guard turns away.
             let rows = groups.div_ceil(most_groups);
             let step = Step::groups([groups.div_ceil(rows), rows]);
-            case = case.step(step.entry(intern(&dispatch.entry)));
+            case = case.step(step.entry(keep(&dispatch.entry)));
         }
         Ok(case)
     }
@@ -104,13 +102,4 @@ impl Recipe {
         let layout = self.shader.kernels.first()?.resource(name)?.layout()?;
         Some(array_in(layout).map_or(layout, |(_, element, _)| element))
     }
-}
-
-/// A case's names are constants of its lesson, while a plan's come from a file.
-fn intern(name: &str) -> &'static str {
-    static NAMES: Mutex<BTreeSet<&'static str>> = Mutex::new(BTreeSet::new());
-    let mut names = NAMES.lock().unwrap_or_else(PoisonError::into_inner);
-    let name = names.get(name).copied().unwrap_or_else(|| name.to_owned().leak());
-    names.insert(name);
-    name
 }

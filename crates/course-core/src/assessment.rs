@@ -157,12 +157,16 @@ impl Assessment {
             && errors.all(|error| is_the_drivers(error.finding.code))
         {
             let cause = finding.notes.last().filter(|_| finding.code == Code::Validation);
-            let cause = cause.unwrap_or(&finding.message);
-            let note =
-                format!("It did not run on {device}, so the simulator's verdict is used: {cause}");
+            let cause = cause.unwrap_or(&finding.message).clone();
             *self = before;
-            self.verdict.notes.push(note);
+            self.did_not_run_on(device, &cause);
         }
+    }
+
+    /// Notes that a real device refused the answer, which leaves the simulator's verdict as it is.
+    pub fn did_not_run_on(&mut self, device: &str, why: &str) {
+        let note = format!("It did not run on {device}, so the simulator's verdict is used: {why}");
+        self.verdict.notes.push(note);
     }
 
     /// Keeps a kernel that gets no verdict, so that [`Assessment::debug`] can run it on `case`.

@@ -39,7 +39,7 @@ pub fn findings<'a>(shader: &Shader, reports: impl Iterator<Item = &'a Report>) 
 pub(crate) fn in_dispatches<'a, 'b, 'c>(
     dispatches: impl Iterator<Item = (&'a Kernel, &'b Report, &'c Details)>,
 ) -> Vec<Diagnosis> {
-    let mut all: Vec<(Diagnosis, u64)> = Vec::new();
+    let mut all = Tally::default();
     let faulty = dispatches.enumerate().filter(|(_, (_, report, _))| !report.findings.is_empty());
     for (pass, (kernel, report, details)) in faulty {
         let report = &mut report.clone();
@@ -47,23 +47,34 @@ pub(crate) fn in_dispatches<'a, 'b, 'c>(
         let words = Words { kernel, language: kernel.language(), report, details };
         for found in &report.findings {
             let new = Diagnosis { pass: Some(pass), ..words.describe(&found.fault).into() };
-            match all.iter_mut().find(|(old, _)| old.repeats(&new)) {
-                Some((_, count)) => *count += found.count,
-                None => all.push((new, found.count)),
-            }
+            all.add(new, found.count);
         }
     }
     // A lost barrier is the cause of the races that follow it.
-    all.sort_by_key(|(it, _)| it.finding.code != Code::DivergentBarrier);
-    let counted =
-        |(it, count): (Diagnosis, _)| Diagnosis { finding: counted(it.finding, count), ..it };
-    all.into_iter().map(counted).collect()
+    let mut all = all.counted();
+    all.sort_by_key(|it| it.finding.code != Code::DivergentBarrier);
+    all
 }
 
-fn counted(finding: Finding, count: u64) -> Finding {
-    match count {
-        2.. => finding.note(format!("It happened {count} times on this line; this is the first.")),
-        _ => finding,
+/// Diagnoses of several dispatches: the first of each kind on each line, and how often it happened.
+#[derive(Default)]
+struct Tally(Vec<(Diagnosis, u64)>);
+
+impl Tally {
+    fn add(&mut self, new: Diagnosis, times: u64) {
+        match self.0.iter_mut().find(|(old, _)| old.repeats(&new)) {
+            Some((_, count)) => *count += times,
+            None => self.0.push((new, times)),
+        }
+    }
+
+    fn counted(self) -> Vec<Diagnosis> {
+        let counted = |(mut it, count): (Diagnosis, u64)| {
+            let note = || format!("It happened {count} times on this line; this is the first.");
+            it.finding.notes.extend((count > 1).then(note));
+            it
+        };
+        self.0.into_iter().map(counted).collect()
     }
 }
 

@@ -11,7 +11,7 @@ use crate::texture::{self, Declared};
 use crate::{Buffer, Contents, Input, Refusal, Request, generate, layout, params};
 
 /// The most bytes in all the resources of one run.
-pub(crate) const TOTAL_BYTES: usize = 1 << 30;
+const TOTAL_BYTES: usize = 1 << 30;
 
 pub(crate) struct Planner<'a> {
     request: &'a Request,
@@ -64,9 +64,7 @@ impl<'a> Planner<'a> {
                 self.parameters(resource, buffer, &own.collect::<Vec<_>>(), text.is_some())?;
             }
             bytes += contents.as_ref().map_or(0, |contents| contents.bytes().len());
-            if bytes > TOTAL_BYTES {
-                return Err(blame("all inputs together are past the limit of 1 GiB".into()).into());
-            }
+            check_total(bytes).map_err(blame)?;
             inputs.extend(contents.map(|contents| Input {
                 label,
                 resource: resource.clone(),
@@ -93,10 +91,11 @@ impl<'a> Planner<'a> {
         let (name, Some(declared)) = (&resource.name, resource.layout()) else { return Ok(None) };
         let buffer = match (text, declared.runtime_array()) {
             (Some(text), _) => {
-                let data = Data::parse(text, &Inputs::default())?;
-                let buffer = Buffer::holding(name, declared, self.shader.language, &data)?;
-                self.notes.extend(buffer.notes(name, declared, &data));
-                buffer
+                let (language, inputs) = (self.shader.language, Inputs::default());
+                let (contents, notes) =
+                    Contents::read(name, &resource.kind, language, text, &inputs)?;
+                self.notes.extend(notes);
+                return Ok(Some(contents));
             }
             (None, None) => Buffer::zeros(declared, 0)?,
             (None, Some(_)) if self.request.generate => {
@@ -219,4 +218,12 @@ pub(crate) fn check_supported(resource: &Resource) -> Result<(), Box<Finding>> {
     let help = "Use 32-bit numbers or `f16` in buffers, and plain textures.";
     let finding = Finding::new(Code::Unsupported, format!("`{}` {what}", resource.name), help);
     Err(finding.at(resource.location.clone(), "").into())
+}
+
+/// Refuses inputs that have this many `bytes` together, if that is too many.
+pub(crate) fn check_total(bytes: usize) -> Result<(), String> {
+    match bytes > TOTAL_BYTES {
+        true => Err(format!("all inputs together are past the limit of {} GiB", TOTAL_BYTES >> 30)),
+        false => Ok(()),
+    }
 }

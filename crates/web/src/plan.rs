@@ -59,8 +59,7 @@ pub(crate) fn judge(
 
 pub(crate) fn refused(checked: &Checked, device: &str, why: &str) -> Checked {
     let mut checked = checked.clone();
-    let note = format!("It did not run on {device}, so the simulator's verdict is used: {why}");
-    checked.assessment.verdict.notes.push(note);
+    checked.assessment.did_not_run_on(device, why);
     checked
 }
 

@@ -14,8 +14,8 @@ pub mod variants;
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-pub use course_core::own::Cases;
-use course_core::own::{Statement, broken, keep, sealed, stored, told};
+pub use course_core::own::{Cases, keep};
+use course_core::own::{Statement, broken, sealed, stored, told};
 use gpu_probe::job_file;
 use gpu_shader::plain_text::ShowPath;
 use gpu_shader::{Compiler, Language, Source};

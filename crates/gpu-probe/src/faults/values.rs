@@ -3,7 +3,7 @@
 use gpu_shader::{Kernel, Language, Wording};
 use gpu_sim::{BadOperands, BadValue, Cause, Details, Operation, Report, Undefined, Usage};
 
-use super::Words;
+use super::{Tally, Words};
 use crate::{Code, Diagnosis, DiagnosisKind, Finding, Origin, Severity};
 
 /// What the language of `kernel` leaves undefined.
@@ -36,22 +36,16 @@ pub(crate) fn undefined_in(kernel: &Kernel) -> Undefined {
 pub fn bad_values<'a>(
     dispatches: impl Iterator<Item = (&'a Kernel, &'a Report, &'a Details)>,
 ) -> Vec<Diagnosis> {
-    let mut all: Vec<(Diagnosis, u64)> = Vec::new();
+    let mut all = Tally::default();
     for (pass, (kernel, report, details)) in dispatches.enumerate() {
         let words = Words { kernel, language: kernel.language(), report, details };
         for value in &details.bad_values {
             let origin = Some(Origin { pass, invocation: value.invocation });
             let new = Diagnosis { origin, pass: Some(pass), ..words.bad_value(value) };
-            match all.iter_mut().find(|(old, _)| old.repeats(&new)) {
-                Some((_, count)) => *count += value.count,
-                None => all.push((new, value.count)),
-            }
+            all.add(new, value.count);
         }
     }
-    let counted = all
-        .into_iter()
-        .map(|(it, count)| Diagnosis { finding: super::counted(it.finding, count), ..it });
-    counted.collect()
+    all.counted()
 }
 
 impl Words<'_> {

@@ -9,7 +9,7 @@ use gpu_shader::{Language, Layout, Resource, ResourceKind};
 use super::Fault;
 use super::kernels::Compiled;
 use crate::execute::is_block;
-use crate::supply::{TOTAL_BYTES, check_supported, zeroed};
+use crate::supply::{check_supported, check_total, zeroed};
 use crate::texture::{Declared, describe_size};
 use crate::workload::{Held, inputs_of};
 use crate::{Buffer, Contents, layout, starter, texture};
@@ -347,9 +347,8 @@ impl<'a> Resources<'a> {
             changes,
             is_generated: false,
         });
-        if self.held.iter().map(|held| held.contents.bytes().len()).sum::<usize>() > TOTAL_BYTES {
-            return Err(place.error("all inputs together are past the limit of 1 GiB").into());
-        }
+        let bytes = self.held.iter().map(|held| held.contents.bytes().len()).sum();
+        check_total(bytes).map_err(|why| place.error(why))?;
         self.named[index].index = Some(self.held.len() - 1);
         Ok(())
     }
