@@ -186,21 +186,35 @@ impl Parser<'_> {
     }
 }
 
+/// One number. A shader's suffixes and hexadecimal are allowed, and so are `true` and `false`.
+pub fn number(text: &str) -> Option<f64> {
+    if let Ok(number) = text.parse() {
+        return Some(number);
+    }
+    let text = text.trim().replace('\u{2212}', "-").to_ascii_lowercase();
+    match (text.as_str(), text.strip_prefix("0x")) {
+        ("true", _) => Some(1.0),
+        ("false", _) => Some(0.0),
+        (_, Some(hex)) => {
+            u32::from_str_radix(hex.trim_end_matches(['u', 'i']), 16).ok().map(f64::from)
+        }
+        (text, _) => {
+            text.parse().ok().or_else(|| text.strip_suffix(['f', 'h', 'u', 'i'])?.parse().ok())
+        }
+    }
+}
+
 /// A number as TOML or a shader writes it.
 fn literal(word: &str) -> Option<Number> {
-    let plain = word.replace('_', "");
-    let digits = plain.trim_end_matches(['u', 'i']);
-    match (word, digits.strip_prefix("0x")) {
-        ("true", _) => Some(Number::whole(1)),
-        ("false", _) => Some(Number::whole(0)),
-        ("nan" | "inf", _) => word.parse().ok().map(Number::real),
-        _ if is_name(word) => None,
-        (_, Some(hex)) => u32::from_str_radix(hex, 16).ok().map(Number::whole),
-        _ if digits.bytes().all(|it| it.is_ascii_digit()) => {
-            digits.parse::<f64>().ok().map(Number::whole)
-        }
-        _ => plain.trim_end_matches('f').parse().ok().map(Number::real),
+    let is_truth = matches!(word, "true" | "false");
+    if is_name(word) && !is_truth && !matches!(word, "nan" | "inf") {
+        return None;
     }
+    let plain = word.replace('_', "").to_ascii_lowercase();
+    let digits = plain.trim_end_matches(['u', 'i']);
+    let is_whole =
+        is_truth || digits.starts_with("0x") || digits.bytes().all(|it| it.is_ascii_digit());
+    Some(Number { is_whole, ..Number::real(number(&plain)?) })
 }
 
 fn apply(operator: &str, left: Number, right: Number) -> Result<Number, &'static str> {
@@ -288,6 +302,24 @@ mod tests {
         let was_rounded = |text| super::evaluate(text, lookup).unwrap().was_rounded;
         assert!(was_rounded("n / 2 * 0.5"));
         assert!(!was_rounded("n / 5") && !was_rounded("ceil(n / 2)"));
+    }
+
+    #[test]
+    fn takes_each_literal_that_a_flag_takes() {
+        for (text, value, is_whole) in [
+            ("0.5h", 0.5, false),
+            ("2f", 2.0, false),
+            ("1E2", 100.0, false),
+            ("3u", 3.0, true),
+            ("3U", 3.0, true),
+            ("0X1F", 31.0, true),
+            ("0x10i", 16.0, true),
+            ("true", 1.0, true),
+        ] {
+            let read = super::evaluate(text, lookup).unwrap();
+            assert_eq!((read.value, read.is_whole), (value, is_whole), "{text}");
+            assert_eq!(super::number(text), Some(value), "{text}");
+        }
     }
 
     #[test]

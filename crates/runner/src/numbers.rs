@@ -2,6 +2,7 @@
 
 use csv_core::{ReadFieldResult, Reader, ReaderBuilder};
 use gpu_probe::Value;
+pub(crate) use gpu_probe::formula::number;
 use gpu_shader::naga::{Scalar, ScalarKind};
 use half::f16;
 
@@ -15,22 +16,6 @@ pub(crate) struct Numbers {
     pub has_row_numbers: bool,
     /// The first line like `1,5`, if every line has that form or none of its comma.
     pub doubtful: Option<(usize, String)>,
-}
-
-/// One number. A shader's suffixes and hexadecimal are allowed, and so are `true` and `false`.
-pub(crate) fn number(text: &str) -> Option<f64> {
-    if let Ok(number) = text.parse() {
-        return Some(number);
-    }
-    let text = text.trim().replace('\u{2212}', "-").to_ascii_lowercase();
-    match (text.as_str(), text.strip_prefix("0x")) {
-        ("true", _) => Some(1.0),
-        ("false", _) => Some(0.0),
-        (_, Some(hex)) => u32::from_str_radix(hex.trim_end_matches('u'), 16).ok().map(f64::from),
-        (text, _) => {
-            text.parse().ok().or_else(|| text.strip_suffix(['f', 'h', 'u', 'i'])?.parse().ok())
-        }
-    }
 }
 
 /// `number` as a `scalar`, or what it would have to be.
