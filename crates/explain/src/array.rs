@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 use course_core::{Half, unwritten};
 use gpu_core::TextureShape;
 use gpu_probe::Value;
-use gpu_probe::value::channel_kind;
+use gpu_probe::value::{channel_kind, member, path};
 use gpu_shader::naga::{Scalar, ScalarKind};
 use gpu_shader::{Language, Layout};
 use gpu_sim::TexelFormat;
@@ -70,12 +70,10 @@ impl Array {
         let (element, count, stride, shape) = match layout {
             Layout::Struct { fields, .. } => {
                 let each = fields.iter().flat_map(|field| {
-                    let is_wrapper =
-                        field.name == name || name.is_empty() || field.name.starts_with('@');
-                    let name = match (is_wrapper, name) {
-                        (true, "") => field.name.clone(),
-                        (true, _) => name.to_owned(),
-                        (false, _) => format!("{name}.{}", field.name),
+                    let name = if name.is_empty() {
+                        field.name.clone()
+                    } else {
+                        member(name, &field.name)
                     };
                     Self::all(&name, &field.layout, start + field.offset, bytes, row, language)
                 });
@@ -277,32 +275,7 @@ impl Array {
     /// The path to the smallest part of a cell that holds these bytes, such as `.position.x`.
     pub fn part(&self, first: u32, last: u32) -> String {
         let Content::Numbers { element, .. } = &self.content else { return String::new() };
-        let (mut layout, mut start, mut path) = (element, 0, String::new());
-        loop {
-            let (from, to) = (first - start, last - start);
-            match *layout {
-                Layout::Struct { ref fields, .. } => {
-                    let field = fields.iter().rfind(|field| field.offset <= from);
-                    let Some(field) = field.filter(|f| to < f.offset + f.layout.size()) else {
-                        break;
-                    };
-                    path += &format!(".{}", field.name);
-                    (layout, start) = (&field.layout, start + field.offset);
-                }
-                Layout::Array { ref element, stride, .. }
-                    if stride > 0 && from / stride == to / stride =>
-                {
-                    path += &format!("[{}]", from / stride);
-                    (layout, start) = (element, start + from / stride * stride);
-                }
-                Layout::Vector { scalar, .. } if from == to => {
-                    let component = from as usize / usize::from(scalar.width);
-                    return path + [".x", ".y", ".z", ".w"][component % 4];
-                }
-                _ => break,
-            }
-        }
-        path
+        path(String::new(), element, [first, last])
     }
 }
 

@@ -170,3 +170,64 @@ pub fn texels(format: TextureFormat, bytes: &[u8]) -> impl Iterator<Item = [Valu
 pub fn texture_values(format: TextureFormat, bytes: &[u8]) -> impl Iterator<Item = Value> {
     texels(format, bytes).flat_map(move |texel| texel.into_iter().take(format.components().into()))
 }
+
+/// What to call a field of `name`. A block that is named after its member is not named twice.
+pub fn member(name: &str, field: &str) -> String {
+    if field == name || field.starts_with('@') { name.into() } else { format!("{name}.{field}") }
+}
+
+/// `name`, followed by the fields and indices that lead to the smallest part of `layout` that holds
+/// both the number at byte `first` and the one at byte `last`.
+pub fn path(name: String, layout: &Layout, [first, last]: [u32; 2]) -> String {
+    match *layout {
+        Layout::Array { ref element, stride, .. }
+            if stride > 0 && first / stride == last / stride =>
+        {
+            path(format!("{name}[{}]", first / stride), element, [first % stride, last % stride])
+        }
+        Layout::Struct { ref fields, .. } => match fields.iter().rfind(|it| it.offset <= last) {
+            Some(field) if field.offset <= first => {
+                let within = [first - field.offset, last - field.offset];
+                path(member(&name, &field.name), &field.layout, within)
+            }
+            _ => name,
+        },
+        Layout::Vector { scalar, .. } if first == last => {
+            format!(
+                "{name}.{}",
+                ["x", "y", "z", "w"][first as usize / usize::from(scalar.width) % 4]
+            )
+        }
+        Layout::Matrix { scalar, stride, .. } if first == last => {
+            format!("{name}[{}][{}]", first / stride, first % stride / u32::from(scalar.width))
+        }
+        _ => name,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use gpu_shader::{Compiler, Language, Source};
+
+    use super::path;
+
+    #[test]
+    fn a_path_leads_to_the_smallest_part_that_holds_both_numbers() {
+        let text = "struct Body { at: vec2f, turn: mat2x2f }
+            @group(0) @binding(0) var<storage, read_write> all: array<Body>;
+            @compute @workgroup_size(1) fn main() { all[0].at.x = 1.0; }";
+        let shader =
+            Compiler::default().compile(&Source::new("a.wgsl", Language::Wgsl, text)).unwrap();
+        let layout = shader.kernels[0].resources[0].layout().unwrap();
+        for (bytes, wanted) in [
+            ([28, 28], "all[1].at.y"),
+            ([24, 28], "all[1].at"),
+            ([16, 16], "all[0].turn[1][0]"),
+            ([8, 20], "all[0].turn"),
+            ([4, 8], "all[0]"),
+            ([20, 24], "all"),
+        ] {
+            assert_eq!(path("all".into(), layout, bytes), wanted);
+        }
+    }
+}

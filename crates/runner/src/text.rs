@@ -1,6 +1,7 @@
 //! An outcome as text, with ANSI styles.
 
 use gpu_probe::text::{self, STRONG, safe, wrap};
+use gpu_probe::value::member;
 use gpu_probe::{Counter, Diagnosis, Groups, Measure, Pass, Status};
 use gpu_shader::plain_text::{ShowPath, counted};
 use gpu_shader::{Kernel, Layout, ResourceKind};
@@ -203,11 +204,6 @@ fn parts<'a>(name: &str, start: u32, layout: &'a Layout) -> Vec<(String, u32, &'
         .iter()
         .flat_map(|field| parts(&member(name, &field.name), start + field.offset, &field.layout));
     each.collect()
-}
-
-/// What to call a field of `name`. A block that is named after its member is not named twice.
-pub(crate) fn member(name: &str, field: &str) -> String {
-    if field == name || field.starts_with('@') { name.into() } else { format!("{name}.{field}") }
 }
 
 fn elements(buffer: &Buffer, start: u32, layout: &Layout) -> String {

@@ -1,10 +1,10 @@
 //! The user's own reference: what some resources should hold at the end.
 
 use gpu_probe::job_file::{Entry, Error, JobFile};
-use gpu_probe::value::{TOLERANCE, buffer_values, print_float, scalars, texture_values};
+use gpu_probe::value::{TOLERANCE, buffer_values, path, print_float, scalars, texture_values};
 use gpu_probe::{Code, Finding, Goal, Reference, Run, Value, list, position};
 use gpu_shader::naga::ScalarKind;
-use gpu_shader::{Layout, Location, ResourceKind};
+use gpu_shader::{Location, ResourceKind};
 
 use super::{Held, Results, Workload, inputs_of};
 use crate::files::{has_extension, is_raw};
@@ -156,7 +156,8 @@ impl Expected {
     fn describe(&self, name: &str, &Wrong { element, channel, got, want }: &Wrong) -> String {
         let place = match &self.contents {
             Contents::Buffer(buffer) => {
-                format!("`{}`", path(name.into(), &buffer.layout, (buffer.unit() * element) as u32))
+                let offset = (buffer.unit() * element) as u32;
+                format!("`{}`", path(name.into(), &buffer.layout, [offset; 2]))
             }
             Contents::Texture(texture) => {
                 let texel = position(element as u32, texture.shape.size).map(|it| it.to_string());
@@ -166,29 +167,6 @@ impl Expected {
             Contents::Sampler(..) => format!("`{name}`"),
         };
         format!("{place} is {got}, but should be {want}")
-    }
-}
-
-/// `name`, followed by the fields and indices that lead to the number at byte `offset`.
-fn path(name: String, layout: &Layout, offset: u32) -> String {
-    match *layout {
-        Layout::Array { ref element, stride, .. } => {
-            path(format!("{name}[{}]", offset / stride), element, offset % stride)
-        }
-        Layout::Struct { ref fields, .. } => match fields.iter().rfind(|it| it.offset <= offset) {
-            Some(field) => {
-                let name = crate::text::member(&name, &field.name);
-                path(name, &field.layout, offset - field.offset)
-            }
-            None => name,
-        },
-        Layout::Vector { scalar, .. } => {
-            format!("{name}.{}", ["x", "y", "z", "w"][offset as usize / usize::from(scalar.width)])
-        }
-        Layout::Matrix { scalar, stride, .. } => {
-            format!("{name}[{}][{}]", offset / stride, offset % stride / u32::from(scalar.width))
-        }
-        Layout::Scalar { .. } => name,
     }
 }
 
