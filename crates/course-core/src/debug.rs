@@ -62,17 +62,13 @@ fn add_wrong_step(
             Some(executor.trace_element(&job, &run, wrong.conditions, (resource, index))?);
         let (slot, got) =
             (&start.slots[resource], run.results[resource].clone().unwrap_or_default());
-        let element = match slot.width {
-            Some(_) => format!("`{}` at {}", slot.name, slot.place(index)),
-            None => format!("`{}[{index}]`", slot.name),
-        };
-        let got = slot.initial.with_bytes(got).describe(index);
-        let want = slot.wanted().map(|want| want.describe(index)).unwrap_or_default();
+        let Some(want) = slot.wanted() else { break };
+        let difference = slot.difference(index, &slot.initial.with_bytes(got), want);
         let first = match right + 1 == count {
             true => format!("Dispatch {count} is the first that went wrong. After it,"),
             false => format!("After dispatch {count},"),
         };
-        let about = format!("{first} {element} is {got}, but should be {want}.");
+        let about = format!("{first} {difference}.");
         return report.add_wrong_step(&job, Part::new(0, false), &diagnosis, Some(about));
     }
     let is_last = right > 0 && right + 1 == case.steps.len();

@@ -78,4 +78,32 @@ impl Slot {
             None => index.to_string(),
         }
     }
+
+    /// Says that element `index` of `got` is not that of `want`.
+    pub(crate) fn difference(&self, index: usize, got: &Data, want: &Data) -> String {
+        let (name, place) = (self.name, self.place(index));
+        let element = match (self.width, want.len()) {
+            (Some(_), _) => format!("`{name}` at {place}"),
+            (None, 1) => format!("`{name}`"),
+            (None, _) => format!("`{name}[{place}]`"),
+        };
+        format!("{element} is {}, but should be {}", got.describe(index), want.describe(index))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_an_element_among_several_has_an_index() {
+        let slot = Slot::new("y", Role::Output, Data::new::<u32>(&[]), None);
+        let say = |slot: &Slot, got: &[u32], want: &[u32]| {
+            slot.difference(got.len() - 1, &Data::new(got), &Data::new(want))
+        };
+        assert_eq!(say(&slot, &[3], &[4]), "`y` is 3, but should be 4");
+        assert_eq!(say(&slot, &[1, 3], &[1, 4]), "`y[1]` is 3, but should be 4");
+        let grid = Slot { width: Some(1), ..slot };
+        assert_eq!(say(&grid, &[1, 3], &[1, 4]), "`y` at (0, 1) is 3, but should be 4");
+    }
 }

@@ -24,14 +24,7 @@ impl Reference for CpuResults<'_> {
         let wrong = trial.first_wrong().expect("only a wrong run is described");
         let finding = diagnose::describe(&trial, &wrong, Kind::Kernel, writer.is_some(), &[]);
         let Some(&item) = wrong.wrong.first().filter(|_| writer.is_some()) else { return finding };
-        let (got, want) = (wrong.got.describe(item), wrong.want.describe(item));
-        let (name, place) = (wrong.slot.name, wrong.slot.place(item));
-        let element = match (wrong.slot.width, wrong.want.len()) {
-            (Some(_), _) => format!("`{name}` at {place}"),
-            (None, 1) => format!("`{name}`"),
-            (None, _) => format!("`{name}[{place}]`"),
-        };
-        finding.at(writer, format!("{element} is {got}, but should be {want}"))
+        finding.at(writer, wrong.slot.difference(item, &wrong.got, &wrong.want))
     }
 
     fn goal(&self, run: &Run, resource: usize) -> Option<Goal<'_>> {
