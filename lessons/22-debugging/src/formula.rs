@@ -106,9 +106,7 @@ fn case(heights: &[f32], cols: u32, x: &[f32], y: &[f32]) -> Case {
 
 /// `n` multiples of `step` from `low` to `high`. With whole heights, every result is then exact.
 fn coordinates(rng: &mut Rng, n: u32, [low, high]: [f32; 2], step: f32) -> Vec<f32> {
-    let mut all = rng.whole_floats(n, (low / step) as i32..=(high / step) as i32);
-    all.iter_mut().for_each(|value| *value *= step);
-    all
+    rng.multiples(n, (low / step) as i32..=(high / step) as i32, step)
 }
 
 fn cases(rng: &mut Rng) -> Vec<Case> {

@@ -91,9 +91,7 @@ fn cases(rng: &mut Rng) -> Vec<Case> {
     let shapes = [(3, 1), (14, 3), (6, 7), (1, 129), (1, 255), (1, 256), (2, 257)];
     for (rows, cols) in shapes.into_iter().chain([(2, short), (2, long)]) {
         // Eighths add exactly in any order, and also in the fixed point that an atomic sum needs.
-        let mut x = rng.whole_floats(rows * cols, 8..=72);
-        x.iter_mut().for_each(|value| *value /= 8.0);
-        cases.push(case(&x, cols));
+        cases.push(case(&rng.multiples(rows * cols, 8..=72, 0.125), cols));
     }
     cases
 }

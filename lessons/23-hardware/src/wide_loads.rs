@@ -3,7 +3,6 @@
 use std::hint::black_box;
 use std::ops::Range;
 
-use course_core::case::Grid;
 use course_core::{Case, Code, Counter, Exercise, Measure, Mistake, Rng, Step, Workload};
 
 pub(crate) fn exercise() -> Exercise {
@@ -129,11 +128,9 @@ impl Update {
             .mistake(CLEARS, &cleared)
             .mistake(REVERSED, &self.after(n..end))
             .most_accesses(64);
-        if let Grid::Cover { size: [vectors, ..], spare: [spare, ..] } = case.steps[0].grid {
-            for size in [32, 64, 128, 256] {
-                let invocations = (vectors.div_ceil(size) + spare) * size;
-                case = case.mistake(ONE_FLOAT, &self.after(0..n.min(invocations as usize)));
-            }
+        for size in [32, 64, 128, 256] {
+            let invocations = case.steps[0].grid.groups([size, 1, 1])[0] * size;
+            case = case.mistake(ONE_FLOAT, &self.after(0..n.min(invocations as usize)));
         }
         if n < 1000 {
             return case;

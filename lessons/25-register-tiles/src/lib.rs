@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use course_core::case::{Grid, Product};
+use course_core::case::Product;
 use course_core::{
     Case, Code, Counter, Exercise, Lesson, Measure, Method, Mistake, Rng, Step, Workload, unwritten,
 };
@@ -112,9 +112,9 @@ fn case(product: &Product, grid: fn([u32; 2]) -> Step) -> Case {
     let mut case = plain_case(product, &c, grid)
         .mistake(TRANSPOSED, &cells(&|row, col| at(row / 4 * 4 + col % 4, col / 4 * 4 + row % 4)))
         .mistake(DIAGONAL, &cells(&|row, col| at(row / 4 * 4 + col % 4, col)));
-    let Grid::Cover { size: [across, down, _], spare } = case.steps[0].grid else { return case };
+
     for size in [8, 16] {
-        let [cols, rows] = [across, down].map(|side| (side.div_ceil(size) + spare[0]) * size);
+        let [cols, rows, _] = case.steps[0].grid.groups([size, size, 1]).map(|count| count * size);
         let reached = |row, col| if row < rows && col < cols { at(row, col) } else { unwritten() };
         case = case.mistake(ONE_CELL, &cells(&reached));
     }

@@ -76,7 +76,7 @@ impl Rows {
     fn far_from_zero(rng: &mut Rng) -> Self {
         let (cols, mut x) = (rng.ragged(900..=1000), Vec::new());
         for centre in [4000.0, -3500.0, 3000.0] {
-            x.extend(rng.whole_floats(cols, -8..=8).iter().map(|step| centre + step / 4.0));
+            x.extend(rng.multiples(cols, -8..=8, 0.25).iter().map(|step| centre + step));
         }
         let about = Some("a large mean and a small variance");
         Self { about, largest_weight: 0.03, largest_dy: 0.01, ..Self::new(x, cols) }

@@ -67,7 +67,7 @@ impl Layer {
     fn random(rng: &mut Rng, [rows, cols]: [u32; 2]) -> Self {
         let words = rng.uints(rows * cols.div_ceil(4), 0..=u32::MAX);
         let scales = rng.uints(rows, 2..=7).iter().map(|bits| 1.0 / (1 << bits) as f32).collect();
-        Self { words, scales, x: rng.whole_floats(cols, -8..=8).iter().map(|x| x / 4.0).collect() }
+        Self { words, scales, x: rng.multiples(cols, -8..=8, 0.25) }
     }
 
     fn product_into(&self, y: &mut [f32]) {

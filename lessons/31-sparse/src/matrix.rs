@@ -33,10 +33,8 @@ pub(crate) struct Product {
 
 /// Quarters, whose products add exactly in any order. None is 0, so every entry counts.
 fn quarters(rng: &mut Rng, count: u32) -> Vec<f32> {
-    let mut numbers = rng.whole_floats(count, -8..=7);
-    for number in &mut numbers {
-        *number = if *number == 0.0 { 2.0 } else { *number / 4.0 };
-    }
+    let mut numbers = rng.multiples(count, -8..=7, 0.25);
+    numbers.iter_mut().filter(|number| **number == 0.0).for_each(|number| *number = 2.0);
     numbers
 }
 

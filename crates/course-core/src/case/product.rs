@@ -23,8 +23,7 @@ pub struct Product {
 impl Product {
     /// Random quarters, whose products add exactly in any order.
     pub fn quarters(rng: &mut Rng, [m, k, n]: [u32; 3]) -> Self {
-        let mut quarters =
-            |count| rng.whole_floats(count, -8..=8).iter().map(|x| x / 4.0).collect();
+        let mut quarters = |count| rng.multiples(count, -8..=8, 0.25);
         Self { m, k, n, a: quarters(m * k), b: quarters(k * n) }
     }
 

@@ -41,6 +41,13 @@ impl Rng {
         (0..count).map(|_| self.0.i32(range.clone()) as f32).collect()
     }
 
+    /// Whole numbers from `range`, each times `step`. If that is a power of two, they are exact.
+    pub fn multiples(&mut self, count: u32, range: RangeInclusive<i32>, step: f32) -> Vec<f32> {
+        let mut all = self.whole_floats(count, range);
+        all.iter_mut().for_each(|value| *value *= step);
+        all
+    }
+
     /// `values` with about a third of them set to zero.
     pub fn with_zeros<T: Default>(&mut self, mut values: Vec<T>) -> Vec<T> {
         values.iter_mut().filter(|_| self.uint(0..=2) == 0).for_each(|value| *value = T::default());

@@ -35,6 +35,20 @@ pub enum Grid {
     Indirect(&'static str),
 }
 
+impl Grid {
+    /// Its workgroups along each axis, for a kernel whose workgroups have this size. Only the device
+    /// knows those of an indirect dispatch, which gives zeros.
+    pub fn groups(&self, workgroup_size: [u32; 3]) -> [u32; 3] {
+        match *self {
+            Self::Cover { size, spare } => {
+                std::array::from_fn(|axis| size[axis].div_ceil(workgroup_size[axis]) + spare[axis])
+            }
+            Self::Groups(groups) => groups,
+            Self::Indirect(_) => [0; 3],
+        }
+    }
+}
+
 impl Step {
     /// Enough groups for `[n]`, `[width, height]` or `[width, height, depth]` invocations.
     pub fn cover<const N: usize>(size: [u32; N]) -> Self {

@@ -51,11 +51,8 @@ impl<'a> Jobs<'a> {
         let with_formats = || Arc::new(interface::with_formats(declared, case));
         let kernel = &*self.kernels.entry(&declared.name).or_insert_with(with_formats);
         let groups = match step.grid {
-            Grid::Groups(groups) => Groups::Direct(groups),
             Grid::Indirect(name) => Groups::Indirect(index(name)),
-            Grid::Cover { size, spare } => Groups::Direct(std::array::from_fn(|axis| {
-                size[axis].div_ceil(kernel.workgroup_size[axis]) + spare[axis]
-            })),
+            _ => Groups::Direct(step.grid.groups(kernel.workgroup_size)),
         };
         // HLSL has no built-in for the number of groups, so its host sends it.
         let has_groups = case.params.iter().any(|(name, _)| *name == "groups");
