@@ -71,7 +71,7 @@ pub struct Prepared {
 /// An answer that compiled.
 enum Compiled {
     Kernel(Shader),
-    Host(host::Program),
+    Host(Box<host::Program>),
 }
 
 impl Checker {
@@ -173,7 +173,7 @@ impl Checker {
             },
             Kind::Host => match self.build_host(exercise, file) {
                 Ok(program) => {
-                    let (answer, cases) = (Compiled::Host(program), self.cases(exercise));
+                    let (answer, cases) = (Compiled::Host(program.into()), self.cases(exercise));
                     self.judge(exercise, file, &answer, &cases, simulated)
                 }
                 Err(findings) => stopped(exercise, file, findings),

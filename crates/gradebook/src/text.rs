@@ -74,7 +74,7 @@ pub fn distinct_file_name(id: &str) -> String {
 
 /// A count with its noun: "1 student", "2 students".
 pub fn count(number: usize, noun: &str) -> String {
-    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+    plain_text::counted(number as u64, noun)
 }
 
 /// The first few of some names, and how many more there are.
