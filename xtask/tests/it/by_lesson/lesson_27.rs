@@ -11,8 +11,6 @@ use crate::figures::trace::{Access, Setup};
 use crate::support::{CHECKER, checker, exercise};
 use crate::worked_values::{first_trial, largest_difference, output, param, wanted_floats};
 
-/// An input of a case, or the CPU's result for an output.
-
 #[track_caller]
 fn assert_near(got: &[f64], want: &[f64], tolerance: f64) {
     let difference = largest_difference(got, want);
