@@ -92,9 +92,11 @@ impl Context {
     pub fn settings(&self, device: Device, seed: Seed) -> Settings {
         let mut builder = host::Builder::new(&self.workspace);
         builder.on_first_build = Some(|| {
-            anstream::eprintln!(
-                "Building wgpu for host exercises. This takes a few minutes, once."
-            );
+            if tools::has_rust() {
+                anstream::eprintln!(
+                    "Building wgpu for host exercises. This takes a few minutes, once."
+                );
+            }
         });
         Settings { device, seed, compiler: tools::shader_compiler(), host: Arc::new(builder) }
     }

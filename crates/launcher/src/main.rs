@@ -6,6 +6,7 @@
 
 mod inputs;
 
+use std::io::IsTerminal;
 use std::path::{Path, PathBuf};
 use std::process::{self, Command};
 use std::{env, fs, io};
@@ -35,7 +36,9 @@ fn launch() -> io::Result<i32> {
         // The time is the file system's own, since a shared drive has another clock.
         let started = fs::write(&record, "").and_then(|()| record.metadata()?.modified());
         let mut cargo = Command::new(env::var_os("CARGO").unwrap_or_else(|| "cargo".into()));
-        let built = cargo.args(["build", "--quiet", "--package", PACKAGE]).status()?;
+        cargo.args(["build", "--package", PACKAGE]);
+        // A build takes minutes, so a person sees its progress. A script sees only its errors.
+        let built = cargo.args((!io::stderr().is_terminal()).then_some("--quiet")).status()?;
         if !built.success() {
             return Ok(built.code().unwrap_or(101));
         }

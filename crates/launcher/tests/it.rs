@@ -110,6 +110,28 @@ fn cargo_is_asked_only_after_an_input_changes() {
 }
 
 #[test]
+#[cfg(unix)]
+fn only_a_terminal_is_shown_the_progress_of_a_build() {
+    use std::io::Read;
+
+    let scratch = tempfile::tempdir().unwrap();
+    let checkout = Checkout::new(scratch.path().into());
+    assert_eq!(String::from_utf8_lossy(&checkout.start(env!("CARGO")).stderr), "");
+
+    checkout.write("lesson/src/lib.rs", "pub const WORD: &str = \"two\";");
+    let (mut pty, pts) = pty_process::blocking::open().unwrap();
+    let command = pty_process::blocking::Command::new(checkout.launcher()).current_dir(&checkout.0);
+    let command = command.env("CARGO", env!("CARGO"));
+    let command = command.env("CARGO_TARGET_DIR", checkout.0.join("target"));
+    let command = command.env("CARGO_MANIFEST_DIR", checkout.0.join("crates/launcher"));
+    let (mut child, mut shown) = (command.spawn(pts).unwrap(), Vec::new());
+    // Linux ends a terminal's output with an error.
+    pty.read_to_end(&mut shown).ok();
+    assert_eq!(child.wait().unwrap().code(), Some(7));
+    assert!(String::from_utf8_lossy(&shown).contains("Finished"));
+}
+
+#[test]
 fn an_old_program_is_not_run_when_the_build_fails() {
     let scratch = tempfile::tempdir().unwrap();
     let checkout = Checkout::new(scratch.path().into());

@@ -83,7 +83,7 @@ fn wrong_usage_is_explained() {
 #[test]
 fn broken_answers_are_explained() {
     let (kernel, host) = (solved("saxpy"), solved("saxpy-host"));
-    let answers: [(&str, Vec<u8>); 13] = [
+    let answers: [(&str, Vec<u8>); 14] = [
         ("saxpy.wgsl", "".into()),
         ("saxpy.wgsl", b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR".into()),
         ("saxpy.wgsl", kernel.replace("> y:", "> ys:").replace("    y[", "    ys[").into()),
@@ -103,6 +103,7 @@ fn broken_answers_are_explained() {
         ("saxpy.wgsl", kernel.replace("return;", "return").replace("params.b;", "params.b").into()),
         ("saxpy-host.rs", "".into()),
         ("saxpy-host.rs", host.replace("Params { n, a, b }", "Params { n: x.len(), a, b }").into()),
+        ("saxpy-host.rs", host.replace("gpu.wait()", "gpu.submit(commands)").into()),
         ("saxpy-host.rs", host.replace("pub fn saxpy", "pub fn axpy").into()),
         (
             "saxpy-host.rs",

@@ -39,6 +39,9 @@ pub(super) fn advice(code: &str, said: &str) -> Option<&'static str> {
             "A pass holds its encoder until it is dropped. End the pass first, with `drop(pass);` \
              or by putting it in a block of its own."
         }
+        "E0382" if says("Commands`") => {
+            "Commands can be submitted only once. For more work, start again with `gpu.commands()`."
+        }
         _ if says("found `#`") || says("expected one of `!` or `[`") => {
             "In Rust a comment starts with `//`."
         }

@@ -110,7 +110,8 @@ pub(super) fn exercise(session: &Session, width: usize) -> String {
     let waiting_for_gpu = verdict.status == Status::Pass && verdict.devices == ["simulator"];
     blocks.push(match item.is_checking() {
         true if session.slow => wrap(
-            "Still checking. The first Rust, GLSL or HLSL answer builds tools, which takes minutes.",
+            "Still checking. If your code has an endless loop, it will be stopped soon. If this is \
+             your first Rust, GLSL or HLSL answer, tools are being built, which takes minutes.",
         ),
         true if waiting_for_gpu => {
             format!("{} (checking further...)\n", report::line(assessment))

@@ -63,6 +63,7 @@ impl Installed<'_> {
         self.solve("exercises/02-saxpy/saxpy-host.rs");
         let ran = self.without_rust(below, "check saxpy-host", 2);
         assert!(ran.stdout.contains("need Rust") && ran.stdout.contains("rustup.rs"), "{ran:?}");
+        assert_eq!(ran.stderr, "");
         let ran = Ran::of(&mut self.command(below, "check saxpy-host"));
         assert!(ran.code == 0 && ran.stdout.contains("pass  saxpy-host"), "{}", ran.text());
     }
