@@ -12,6 +12,11 @@ pub fn available() -> Result<(), String> {
     platform::available()
 }
 
+/// Applies a jail's limit on [memory](Jail::memory) alone, on Linux.
+pub fn limit_allocation(command: &mut Command, bytes: u64) {
+    platform::limit_allocation(command, bytes);
+}
+
 /// What kind of command is confined.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Role {

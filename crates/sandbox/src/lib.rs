@@ -23,5 +23,5 @@ mod platform;
 mod group;
 
 pub use huge_pages::prefer_huge_pages;
-pub use jail::{Jail, Role, User, available};
+pub use jail::{Jail, Role, User, available, limit_allocation};
 pub use supervise::{End, Finished, Limits, supervise};

@@ -44,6 +44,16 @@ impl End {
     pub fn is_success(self) -> bool {
         matches!(self, End::Exited(status) if status.success())
     }
+
+    /// Whether the system ended it for using memory that is not its own.
+    pub fn is_bad_access(self) -> bool {
+        let End::Exited(status) = self else { return false };
+        #[cfg(unix)]
+        return std::os::unix::process::ExitStatusExt::signal(&status) == Some(libc::SIGSEGV);
+        // Windows calls this STATUS_ACCESS_VIOLATION.
+        #[cfg(not(unix))]
+        return status.code() == Some(0xC000_0005_u32.cast_signed());
+    }
 }
 
 impl fmt::Display for End {

@@ -218,12 +218,41 @@ fn a_program_that_never_starts_gives_no_verdict() {
 }
 
 #[test]
-fn a_missing_symbol_is_the_answers_fault() {
+fn a_missing_symbol_or_library_is_the_answers_fault() {
     let cache = tempfile::tempdir().unwrap();
-    let call = r#"unsafe extern "C" { safe fn nowhere(); } nowhere(); let input"#;
-    let verdict = check(&checker(borrowing(cache.path())), "saxpy-host", "let input", call);
-    assert_eq!(verdict.status, Status::Fail, "{}", explain(&verdict));
-    assert_eq!(verdict.findings[0].message, "the program does not link");
+    let checker = checker(borrowing(cache.path()));
+    for (attribute, help) in [
+        ("", "missing symbol"),
+        (r#"#[link(name = "no_such_library")]"#, "`#[link]`"),
+        (r#"#[link(name = "no_such_library", kind = "static")]"#, "`#[link]`"),
+    ] {
+        let call = r#"unsafe extern "C" { safe fn nowhere(); } nowhere(); let input"#;
+        let verdict = check(&checker, "saxpy-host", "let input", &format!("{attribute} {call}"));
+        assert_eq!(verdict.status, Status::Fail, "{}", explain(&verdict));
+        assert_eq!(verdict.findings[0].message, "the program does not link");
+        assert!(verdict.findings[0].help.contains(help), "{}", explain(&verdict));
+    }
+}
+
+#[test]
+#[cfg(unix)]
+#[ignore = "needs a driver, such as lavapipe"]
+fn a_driver_that_crashes_leaves_the_simulators_verdict() {
+    let cache = tempfile::tempdir().unwrap();
+    let mut builder = borrowing(cache.path());
+    builder.confine = Some(Box::new(|stage, scratch, command| {
+        if stage == Stage::Drive {
+            *command = Command::new("sh");
+            let script = r#"printf '\000harness\000"Begun"\000harness\000' >&2; kill -SEGV $$"#;
+            command.args(["-c", script]).current_dir(scratch);
+        }
+        Ok(())
+    }));
+    let device = checker::Device::Gpu;
+    let settings = Settings { host: builder.into(), device, ..Settings::new(root()) };
+    let verdict = check_solution(&Checker::new(&COURSE, settings).unwrap());
+    assert_passes(&verdict);
+    assert!(verdict.notes.concat().contains("the driver crashed"), "{}", explain(&verdict));
 }
 
 /// Each of these needs something of the linker, the loader or the C library.

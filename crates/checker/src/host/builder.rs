@@ -19,6 +19,9 @@ use crate::{Code, Course, Exercise, Finding};
 const COMPILER_LIMITS: Limits =
     Limits { time: Duration::from_secs(120), memory: 4 << 30, tasks: 1024, output: 4 << 20 };
 
+/// Room for memory that is reserved and not used, such as the shader compiler's stack of 256 MiB.
+const RESERVED: u64 = 512 << 20;
+
 /// The program's main file, in the scratch folder.
 const MAIN: &str = "main.rs";
 
@@ -100,6 +103,11 @@ impl Builder {
     /// With `None`, each answer is linked with all of the libraries.
     pub fn with_linked(self, folder: Option<PathBuf>) -> Self {
         Self { linking: Linking::Given(folder), ..self }
+    }
+
+    /// The most bytes that a simulated answer may allocate on Linux, whether or not it uses them.
+    pub fn most_allocated(&self) -> u64 {
+        self.limits.memory.saturating_add(RESERVED)
     }
 
     /// The libraries, built when first asked for.
@@ -280,6 +288,10 @@ impl Builder {
         command.current_dir(scratch);
         if stage != Stage::Drive {
             sandbox::prefer_huge_pages(&mut command);
+        }
+        // Grading has this limit, so a student must be able to meet it too.
+        if stage == Stage::Simulate {
+            sandbox::limit_allocation(&mut command, self.most_allocated());
         }
         if let Some(confine) = &self.confine {
             confine(stage, scratch, &mut command)?;

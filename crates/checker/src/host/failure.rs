@@ -3,7 +3,7 @@
 use host_harness::protocol::{Cause, Failure};
 use sandbox::End;
 
-use super::{AnswerText, wgpu_errors};
+use super::{AnswerText, Stage, wgpu_errors};
 use crate::{Code, Finding, Mistake};
 
 const MESSAGE_CHARS: usize = 1500;
@@ -62,11 +62,7 @@ pub(super) fn describe(failure: &Failure, answer: &AnswerText) -> Finding {
         Cause::Mistake { fix } => {
             Finding { mistake: Some(text.clone()), ..Finding::new(Code::HostFailed, text, fix) }
         }
-        Cause::Machine => {
-            let help = "The problem is in the device, not in your answer. `--device sim` does not \
-                        use that device.";
-            Finding::new(Code::NotJudged, text, help)
-        }
+        Cause::Machine => machine(&text),
     };
     // The other causes have their own words, which are not wgpu's.
     let is_from_wgpu = matches!(failure.cause, Cause::Rejected | Cause::Panic | Cause::Returned);
@@ -77,8 +73,19 @@ pub(super) fn describe(failure: &Failure, answer: &AnswerText) -> Finding {
     finding.at(failure.line.and_then(|line| answer.line(line)), "")
 }
 
+fn machine(message: &str) -> Finding {
+    let help = "The problem is in the device, not in your answer. `--device sim` does not use that \
+                device.";
+    Finding::new(Code::NotJudged, message, help)
+}
+
 /// The finding for a program that stopped in the middle of a case.
-pub(super) fn stopped(end: End, printed: &str) -> Finding {
+pub(super) fn stopped(end: End, printed: &str, stage: Stage, answer: &AnswerText) -> Finding {
+    // Safe Rust makes a bad access only when its stack overflows, or when a driver has a bug.
+    let is_safe = !answer.text.contains("unsafe");
+    if end.is_bad_access() && is_safe && stage == Stage::Drive {
+        return machine(&format!("the driver crashed: the program {end}"));
+    }
     let help = match end {
         End::Time(_) => {
             "Look for a loop that never ends, or a wait for something that was never started. A \
@@ -89,11 +96,16 @@ pub(super) fn stopped(end: End, printed: &str) -> Finding {
         }
         End::Tasks(_) => "The task needs no threads or processes of its own.",
         End::Output(_) => "Print less. A few values are usually enough.",
-        End::Exited(_) if printed.contains("overflowed its stack") => {
+        // In the sandbox, Rust cannot find where the main stack ends, and so does not say this.
+        _ if printed.contains("overflowed its stack") || (end.is_bad_access() && is_safe) => {
             "Its stack overflowed. Look for a function that calls itself, or a huge local array."
         }
         End::Exited(_) if printed.contains("memory allocation of") => {
             "It ran out of memory. Look for a size that is far too large."
+        }
+        _ if end.is_bad_access() => {
+            "It used memory that is not its own. The task needs no `unsafe` code. Without any, look \
+             for a function that calls itself, or a huge local array."
         }
         End::Exited(_) => "Return from the function, and do not end the process yourself.",
     };

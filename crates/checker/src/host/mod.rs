@@ -162,7 +162,9 @@ impl Program {
             };
             let result = match serde_json::from_slice(&outcome) {
                 Ok(outcome) => self.judge_case(gpu, case, outcome, &files)?,
-                Err(_) => failure::stopped(finished.end, &printed).into(),
+                Err(_) => {
+                    failure::stopped(finished.end, &printed, stage, &self.sources.answer).into()
+                }
             };
             let ended = result.trial.is_some();
             all.push(result);

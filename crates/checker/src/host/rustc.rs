@@ -12,6 +12,17 @@ const MOST: usize = 3;
 
 const DOES_NOT_LINK: &str = "the program does not link";
 
+/// How rustc and the usual linkers say that a symbol or a library is missing, in lower case.
+const NO_SYMBOL: [&str; 3] = ["undefined symbol", "undefined reference", "unresolved external"];
+const NO_LIBRARY: [&str; 6] = [
+    "cannot find -l",
+    "unable to find library",
+    "could not find native static library",
+    "library not found",
+    "ld: library '",
+    "lnk1181",
+];
+
 #[derive(Deserialize)]
 struct Diagnostic {
     message: String,
@@ -69,11 +80,14 @@ pub(super) fn findings(stderr: &str, answer: &AnswerText) -> Vec<Finding> {
             let mut notes =
                 other.iter().flat_map(|error| &error.children).map(|note| &*note.message);
             let cause = other.map_or(stderr, |error| &error.message);
+            let said = other.iter().flat_map(|error| &error.children).map(|note| &*note.message);
+            let said = said.fold(cause.to_owned(), |all, note| all + note).to_lowercase();
             let detail: String = notes.next_back().unwrap_or_default().chars().take(600).collect();
-            let finding = if ["undefined", "unresolved"]
-                .iter()
-                .any(|it| detail.to_lowercase().contains(it))
-            {
+            let names_library = answer.text.contains("#[link");
+            let finding = if names_library && NO_LIBRARY.iter().any(|it| said.contains(it)) {
+                let help = "Remove `#[link]` and its `extern` block. No other library is needed.";
+                Finding::new(Code::CompileError, DOES_NOT_LINK, help)
+            } else if NO_SYMBOL.iter().any(|it| said.contains(it)) {
                 let help = "Remove the `extern` declaration that names the missing symbol.";
                 Finding::new(Code::CompileError, DOES_NOT_LINK, help)
             } else {

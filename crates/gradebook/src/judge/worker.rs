@@ -22,10 +22,6 @@ use crate::Outcome;
 
 const NOBODY: User = User { uid: 65534, gid: 65534 };
 
-/// The jail counts memory that is only reserved, such as the shader compiler's stack of 256 MiB.
-/// What is in use is held to the limit itself, by the checker's supervisor.
-const RESERVED: u64 = 512 << 20;
-
 /// What keeps a host answer from the machine.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Confinement {
@@ -74,7 +70,7 @@ pub fn serve(request: impl io::Read, lessons: Vec<Lesson>) -> io::Result<String>
         builder = builder.with_libraries(host.libraries.clone()).with_linked(host.linked.clone());
         builder.limits.time = host.time;
         builder.limits.memory = host.memory.unwrap_or(builder.limits.memory);
-        let memory = builder.limits.memory;
+        let memory = builder.most_allocated();
         builder.confine = Some(Box::new(move |stage, scratch, command| {
             jail(&host, memory, stage, scratch, command).confine(command)
         }));
@@ -128,7 +124,7 @@ fn jail(host: &Host, memory: u64, stage: Stage, scratch: &Path, command: &Comman
         readable: vec![command.get_program().into()],
         listable: Vec::new(),
         scratch: scratch.into(),
-        memory: memory + RESERVED,
+        memory,
         file_size: 256 << 20,
         user: (host.confinement == Confinement::Nobody).then_some(NOBODY),
         required: host.confinement == Confinement::Sandbox,

@@ -28,6 +28,8 @@ pub fn confine(jail: &Jail, _: &mut Command) -> io::Result<()> {
     Ok(())
 }
 
+pub fn limit_allocation(_: &mut Command, _: u64) {}
+
 #[cfg(all(unix, not(target_os = "macos")))]
 impl Family {
     /// POSIX has no way to count.

@@ -43,16 +43,7 @@ pub fn confine(jail: &Jail, command: &mut Command) -> io::Result<()> {
 
     let enter = move || {
         family::end_with_parent()?;
-        for &(resource, most) in &limits {
-            let mut limit = libc::rlimit { rlim_cur: 0, rlim_max: 0 };
-            // SAFETY: `limit` outlives the call.
-            checked(unsafe { libc::getrlimit(resource, &mut limit) })?;
-            // A cluster may have set a lower limit, which cannot be raised.
-            let most = limit.rlim_max.min(most as libc::rlim_t);
-            limit = libc::rlimit { rlim_cur: most, rlim_max: most };
-            // SAFETY: `limit` outlives the call.
-            checked(unsafe { libc::setrlimit(resource, &limit) })?;
-        }
+        limits.iter().try_for_each(|&(resource, most)| lower(resource as _, most))?;
         // SAFETY: takes no pointers.
         checked(unsafe { libc::prctl(libc::PR_SET_NO_NEW_PRIVS, 1_u64, 0_u64, 0_u64, 0_u64) })?;
         if let Some(ruleset) = &ruleset {
@@ -66,6 +57,23 @@ pub fn confine(jail: &Jail, command: &mut Command) -> io::Result<()> {
     // takes a lock, which another thread might have held at the fork.
     unsafe { command.pre_exec(enter) };
     Ok(())
+}
+
+pub fn limit_allocation(command: &mut Command, bytes: u64) {
+    // SAFETY: `lower` only makes system calls.
+    unsafe { command.pre_exec(move || lower(libc::RLIMIT_DATA as _, bytes)) };
+}
+
+/// Lowers one of this process's limits for good. It does not allocate.
+fn lower(resource: u8, most: u64) -> io::Result<()> {
+    let mut limit = libc::rlimit { rlim_cur: 0, rlim_max: 0 };
+    // SAFETY: `limit` outlives the call.
+    checked(unsafe { libc::getrlimit(resource.into(), &mut limit) })?;
+    // A cluster may have set a lower limit, which cannot be raised.
+    let most = limit.rlim_max.min(most as libc::rlim_t);
+    limit = libc::rlimit { rlim_cur: most, rlim_max: most };
+    // SAFETY: `limit` outlives the call.
+    checked(unsafe { libc::setrlimit(resource.into(), &limit) })
 }
 
 /// Makes `user` the owner of a folder and what is in it, following no link.

@@ -87,6 +87,32 @@ fn endless_greedy_and_noisy_answers_fail_and_the_rest_are_marked() {
 }
 
 #[test]
+#[ignore = "needs Landlock"]
+fn check_and_grade_give_one_cause_for_a_misuse_of_memory() {
+    let course = Fresh::new();
+    let answers = [
+        (
+            "array",
+            "std::hint::black_box(&[0_f32; 4_000_000].map(|it| it + a));",
+            "stack overflowed",
+        ),
+        ("pointer", "unsafe { (8 as *mut u64).write_volatile(1) };", "memory that is not its own"),
+        ("reserves", "std::hint::black_box(Vec::<f32>::with_capacity(1 << 30));", "out of memory"),
+    ];
+    for (student, code, _) in answers {
+        course.write(format!("in/{student}/saxpy-host.rs"), solution_after(&course, code));
+    }
+    course.run("grade in --out out --only saxpy-host");
+    assert_eq!(marks(&course, "out"), answers.map(|(id, ..)| format!("{id} 0 host-failed")));
+    for (student, _, cause) in answers {
+        assert!(course.read(format!("out/feedback/{student}.txt")).contains(cause), "{student}");
+        let ran =
+            course.run(&format!("check saxpy-host --device sim --file in/{student}/saxpy-host.rs"));
+        assert!(ran.code == 1 && ran.stdout.contains(cause), "{}", ran.text());
+    }
+}
+
+#[test]
 #[cfg(unix)]
 fn files_that_are_deleted_while_an_answer_runs_cost_no_mark() {
     let course = Fresh::new();
