@@ -9,7 +9,7 @@ use std::{fs, io};
 pub struct State {
     /// A line for each file.
     pub text: String,
-    /// The latest of their times.
+    /// The latest of their times, apart from the program's own.
     pub newest: SystemTime,
 }
 
@@ -28,7 +28,9 @@ impl State {
             let metadata = file.metadata()?;
             let time = metadata.modified()?;
             state.text += &format!("{} {} {time:?}\n", file.display(), metadata.len());
-            state.newest = state.newest.max(time);
+            if file != program {
+                state.newest = state.newest.max(time);
+            }
         }
         Ok(state)
     }

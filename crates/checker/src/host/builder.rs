@@ -165,7 +165,6 @@ impl Builder {
         let sources = Sources { id: exercise.id, answer, harness };
 
         let known = match &self.linking {
-            _ if !Linked::can_search(&self.cache) => Vec::new(),
             Linking::Own { .. } => Linked::all(&self.cache, self.fingerprint()),
             Linking::Given(_) => Vec::from_iter(self.linked()),
         };

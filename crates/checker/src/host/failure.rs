@@ -81,11 +81,11 @@ fn machine(message: &str) -> Finding {
 
 /// The finding for a program that stopped in the middle of a case.
 pub(super) fn stopped(end: End, printed: &str, stage: Stage, answer: &AnswerText) -> Finding {
-    // Safe Rust makes a bad access only when its stack overflows, or when a driver has a bug.
-    let is_safe = !answer.text.contains("unsafe");
-    if end.is_bad_access() && is_safe && stage == Stage::Drive {
+    if end.is_bad_access() && stage == Stage::Drive {
         return machine(&format!("the driver crashed: the program {end}"));
     }
+    // Safe Rust makes a bad access only when its stack overflows.
+    let is_safe = !answer.text.contains("unsafe");
     let help = match end {
         End::Time(_) => {
             "Look for a loop that never ends, or a wait for something that was never started. A \

@@ -103,7 +103,7 @@ pub(super) fn findings(stderr: &str, answer: &AnswerText) -> Vec<Finding> {
 
 /// Whether an answer with these findings would have them however it was linked.
 pub(super) fn are_about_source(findings: &[Finding]) -> bool {
-    findings.iter().all(|it| it.code != Code::NotJudged && it.message != DOES_NOT_LINK)
+    findings.iter().all(|it| it.code != Code::NotJudged)
 }
 
 /// Whether a library could not be loaded, which rustc blames on the line that first uses it.
